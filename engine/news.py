@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
+
+LISTS_KEPT = timedelta(days=14)
 
 
 class Status(StrEnum):
@@ -69,3 +71,5 @@ class News:
     scoreboard_day: date | None = None
     # Why the last fetch failed, in plain words.
     trouble: str | None = None
+    # Who was on the injury list on each recent day that it was fetched.
+    listed_on: Mapping[date, frozenset[int]] = field(default_factory=dict)

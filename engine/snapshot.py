@@ -1,5 +1,6 @@
 """What a snapshot holds. Each part is read when it is first wanted."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
@@ -14,6 +15,7 @@ from engine.halftime.model import GameModel
 from engine.names import Player
 from engine.projection.attendance import Attendance
 from engine.projection.distribution import Distribution
+from engine.projection.fitness import Fitness
 from engine.projection.model import PlayerModel
 from engine.published.panel import Panel
 from engine.scoring import COLUMN, Scoring
@@ -92,6 +94,15 @@ class Snapshot:
         return columns | {"day": played.day.to_numpy("datetime64[D]"), "lines": lines_of(played)}
 
     @cached_property
+    def excused_on(self) -> dict[date, list[int]]:
+        """By day, who was in a box score but sat for a reason other than the coach's choice."""
+        excused, by_day = self.logs.excused.to_numpy(), defaultdict(list)
+        days = self.logs.day.to_numpy("datetime64[D]")[excused].tolist()
+        for day, athlete_id in zip(days, self.logs.athlete_id[excused], strict=True):
+            by_day[day].append(athlete_id)
+        return dict(by_day)
+
+    @cached_property
     def last_day(self) -> date:
         return self.logs.day.iloc[-1].date()
 
@@ -134,6 +145,10 @@ class Snapshot:
     @cached_property
     def attendance(self) -> Attendance:
         return Attendance.load(self.published.folder)
+
+    @cached_property
+    def fitness(self) -> Fitness:
+        return Fitness.load(self.published.folder)
 
     @cached_property
     def game_model(self) -> GameModel:

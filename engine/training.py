@@ -16,6 +16,7 @@ from engine.halftime.neighbours import past_halftimes
 from engine.progress import Progress, portion
 from engine.projection.attendance import Attendance
 from engine.projection.examples import Examples
+from engine.projection.fitness import Fitness
 from engine.projection.model import PlayerModel
 from engine.published.panel import Panel
 from engine.published.tuning import tuned_settings
@@ -62,6 +63,7 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         GameModel.fit(finished_games(history), side_inputs(examples.slate, examples.inputs)).save(draft)
         progress("Learning who dresses", 0.76, 1)
         Attendance.fit(history, form).save(draft)
+        Fitness.fit(form, examples.slate).save(draft)
         progress("Training the published models", 0.82, 1)
         Panel.fit(history, tuned_settings(data_dir)).save(draft)
         progress("Publishing", 0.97, 1)

@@ -14,6 +14,7 @@ from engine.features.slate import Knowing, past_slate
 from engine.features.ten_games import GAMES, WEIGHTED, WEIGHTINGS, ten_game_form, ten_game_inputs
 from engine.progress import Progress, portion
 from engine.projection.examples import Examples
+from engine.projection.fitness import Fitness
 from engine.projection.model import PlayerModel
 from engine.published.regressors import Boosted, Linear, Regressor, ReluNetwork, Rows
 from engine.published.validation import FOLDS, Fold, cross_validate, make_folds
@@ -112,12 +113,14 @@ def _with_noise(fold: Fold, seed: int) -> Fold:
 
 def _our_misses(history: History, rows: StudyRows, progress: Progress) -> np.ndarray:
     """Our default model on the study's rows, each season forecast by a model that never saw it."""
-    examples = Examples.of(history, Form.of(history), Knowing.LINEUPS)
+    form = Form.of(history)
+    examples = Examples.of(history, form, Knowing.LINEUPS)
     seasons, forecasts = rows.keys.season.unique(), []
     for number, season in enumerate(seasons):
         apart = (examples.slate.season - season).abs()
         others, held_out = examples.where(apart.between(1, NEARBY_SEASONS)), examples.where(apart == 0)
         model = PlayerModel.fit(others, portion(progress, number / len(seasons), (number + 1) / len(seasons)))
+        held_out = held_out.seen_as(form, Fitness.fit(form, others.slate).foreseen(form, held_out.slate))
         expected = model.expect(held_out.slate, held_out.inputs)
         forecasts.append(forecast_table(held_out.slate, expected, model.distribution(others)))
     said = rows.keys.merge(pd.concat(forecasts), how="left")

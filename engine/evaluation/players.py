@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
+from engine.evaluation.foresight import Foresight
 from engine.features.counts import stat_lines
 from engine.features.form import Form
 from engine.features.slate import Knowing
@@ -32,13 +33,15 @@ def require_earlier_season(history: History, seasons: Sequence[int]) -> None:
 
 
 def backtest_players(history: History, seasons: Sequence[int], knowing: Knowing, progress: Progress) -> pd.DataFrame:
-    """Form moves on daily. The models are fitted before each season, on the seasons before it."""
+    """Form moves on daily. The player model is fitted before each season, on the seasons before it."""
     require_earlier_season(history, seasons)
     progress("Building inputs", 0, 1)
-    examples = Examples.of(history, Form.of(history), knowing)
-    forecasts = []
+    form = Form.of(history)
+    examples = Examples.of(history, form, knowing)
+    foresight, forecasts = Foresight(form, examples.slate), []
     for number, season in enumerate(seasons):
-        past, coming = examples.where(examples.slate.season < season), examples.where(examples.slate.season == season)
+        past = examples.where(examples.slate.season < season)
+        coming = foresight.before_tip_off(examples.where(examples.slate.season == season))
         model = PlayerModel.fit(past, portion(progress, number / len(seasons), (number + 1) / len(seasons)))
         forecasts.append(
             forecast_table(coming.slate, model.expect(coming.slate, coming.inputs), model.distribution(past))

@@ -11,14 +11,16 @@ import pandas as pd
 
 from engine.clock import NEW_YORK
 from engine.errors import InputError
+from engine.evaluation.foresight import Foresight
 from engine.evaluation.players import forecast_table, require_earlier_season
 from engine.features.counts import lines_of
 from engine.features.form import Form
-from engine.features.slate import Knowing
-from engine.news import Injury, News, RosterSpot, Status
+from engine.features.slate import Knowing, past_slate
+from engine.news import LISTS_KEPT, Injury, News, RosterSpot, Status
 from engine.outlook import Outlook, build_outlook
 from engine.progress import Progress
 from engine.projection.examples import Examples
+from engine.projection.fitness import Fitness
 from engine.scoring import DRAFTKINGS
 from engine.snapshot import Snapshot
 from engine.store.history import History
@@ -37,6 +39,7 @@ class Replay:
     season: int
     form: Form
     models: Snapshot
+    foresight: Foresight
 
     @classmethod
     @contextmanager
@@ -45,7 +48,9 @@ class Replay:
         opening = history.games.tip[history.games.season == season].min()
         with TemporaryDirectory() as folder:
             published = train(history.as_of(opening), Path(folder), opening, progress)
-            yield cls(history, season, Form.of(history), Snapshot(published))
+            form = Form.of(history)
+            foresight = Foresight(form, form.in_hindsight(past_slate(history)))
+            yield cls(history, season, form, Snapshot(published), foresight)
 
     @property
     def box(self) -> pd.DataFrame:
@@ -58,7 +63,8 @@ class Replay:
         """That morning's. With no `inactives` there is no news, as when offline."""
         now = datetime.combine(day, MORNING, NEW_YORK)
         known = self.history.since(self.season - 1).as_of(now)
-        snapshot = _Rewound(self.models, self.form.latest(pd.Timestamp(day)), records(known))
+        form, fitness = self.form.latest(pd.Timestamp(day)), self.foresight.fitness_on(pd.Timestamp(day))
+        snapshot = _Rewound(self.models, form, fitness, records(known))
         return build_outlook(snapshot, News() if inactives is None else self._news(day, now, inactives), now)
 
     def _news(self, day: date, now: datetime, inactives: pd.DataFrame) -> News:
@@ -72,17 +78,20 @@ class Replay:
             )
             for team_id, spots in listed.groupby("team_id")
         }
-        return News(rosters, dict.fromkeys(absent.athlete_id[absent.reason == INJURED], Injury(Status.OUT)), now)
+        injured = inactives[inactives.reason == INJURED].merge(self.history.games[["game_id", "day"]])
+        lists = {on.date(): frozenset(players) for on, players in injured.groupby("day").athlete_id}
+        kept = {on: players for on, players in lists.items() if day - LISTS_KEPT < on <= day}
+        return News(rosters, dict.fromkeys(kept.get(day, ()), Injury(Status.OUT)), now, listed_on=kept)
 
 
 class _Rewound(Snapshot):
     """The models of one snapshot with the records of another day."""
 
-    def __init__(self, models: Snapshot, form: Form, tables: dict[str, pd.DataFrame]) -> None:
+    def __init__(self, models: Snapshot, form: Form, fitness: Fitness, tables: dict[str, pd.DataFrame]) -> None:
         super().__init__(models.published)
         models.load_everything()
         parts = ("player_model", "distribution", "attendance", "game_model", "panel")
-        vars(self).update({part: getattr(models, part) for part in parts}, form=form, tables=tables)
+        vars(self).update({part: getattr(models, part) for part in parts}, form=form, fitness=fitness, tables=tables)
 
     def _table(self, name: str) -> pd.DataFrame:
         return vars(self)["tables"][name]
@@ -113,7 +122,7 @@ def replay_live(replay: Replay, inactives: pd.DataFrame, every: int, progress: P
     played = roster.played.fillna(False).astype(bool)
 
     examples = Examples.of(replay.history, replay.form, Knowing.MORNING)
-    examples = examples.where(examples.slate.game_id.isin(roster.game_id))
+    examples = replay.foresight.before_tip_off(examples.where(examples.slate.game_id.isin(roster.game_id)))
     models = replay.models
     tested = forecast_table(
         examples.slate, models.player_model.expect(examples.slate, examples.inputs), models.distribution

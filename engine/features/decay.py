@@ -39,6 +39,12 @@ class Timeline:
         return self.before(labels.to_numpy()) == labels.to_numpy()
 
 
+def relevance(days: pd.Series, half_life_years: float) -> np.ndarray:
+    """Training weights that average one and halve with age."""
+    weight = 0.5 ** ((days.max() - days).dt.days.to_numpy() / 365 / half_life_years)
+    return (weight / weight.mean()).astype(np.float32)
+
+
 def latest_before(form: pd.DataFrame, owners: pd.Series, days: pd.Series) -> pd.DataFrame:
     """For each owner and day, his last row of `form` from an earlier day. This is what keeps the future out."""
     asked = pd.DataFrame({"owner": owners.to_numpy("int64"), "day": days.to_numpy(form.day.dtype)})

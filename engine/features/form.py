@@ -48,11 +48,13 @@ class Form:
         )
         plain = cls(player_form(box, team_games), teams, history.players, pd.DataFrame())
         # The rest measures each game against what plain form expected of it.
+        slate = plain.in_hindsight(slate)
         before = plain.players_before(slate)
         around = plain.surroundings(slate, before)
         surplus_minutes = box.minutes.fillna(0) - minutes_share(before, around)
         players = [plain.players, _against_expectation(box, before, around, surplus_minutes, team_games.margin)]
-        teams = pd.concat([teams, allowed_by_size(box, before, teams), _rotation(box, surplus_minutes, teams)], axis=1)
+        habits = _coaching(slate, box.minutes, surplus_minutes, before.hurt_last == 1, teams)
+        teams = pd.concat([teams, allowed_by_size(box, before, teams), habits], axis=1)
         return cls(pd.concat(players, axis=1), teams, history.players, past_nights(box, before, team_games.team_games))
 
     def latest(self, before: pd.Timestamp = pd.Timestamp.max) -> "Form":
@@ -62,6 +64,10 @@ class Form:
             for rows in (self.players, self.teams)
         )
         return replace(self, players=players, teams=teams, nights=latest_nights(self.nights[self.nights.day < before]))
+
+    def in_hindsight(self, slate: pd.DataFrame) -> pd.DataFrame:
+        """The past slate that this form was made from, with those who sat hurt marked absent. Never for a forecast."""
+        return slate.assign(present=1 - self.players.hurt_last)
 
     def save(self, folder: Path) -> None:
         for name, table in vars(self).items():
@@ -121,10 +127,21 @@ def _against_expectation(
     return pd.concat([pd.DataFrame(columns, dtype=np.float32), *usual], axis=1)
 
 
-def _rotation(box: pd.DataFrame, surplus_minutes: pd.Series, teams: pd.DataFrame) -> pd.DataFrame:
-    """How much the coach has been shuffling minutes, and how hard he has been riding his best."""
-    nights = pd.DataFrame({"churn": surplus_minutes.abs(), "heavy_minutes": (box.minutes - 30).clip(lower=0)})
-    nights = (
-        nights.groupby([box.game_id, box.team_id]).sum().reindex(pd.MultiIndex.from_frame(teams[["game_id", "owner"]]))
+def _coaching(
+    slate: pd.DataFrame, minutes: pd.Series, surplus_minutes: pd.Series, was_hurt: pd.Series, teams: pd.DataFrame
+) -> pd.DataFrame:
+    """How much a coach has been shuffling minutes, how hard he rides his best, and how often he names the injured."""
+    hurt = 1 - slate.present
+    nights = pd.DataFrame(
+        {"churn": surplus_minutes.abs() * slate.present, "heavy_minutes": (minutes - 30).clip(lower=0)}
     )
-    return pd.DataFrame(Timeline(teams.owner).means(nights.to_numpy(), 4), columns=nights.columns)
+    nights = nights.assign(named=1, names_hurt_lately=hurt, was_hurt=was_hurt, still_hurt=hurt * was_hurt)
+    nights = nights.groupby([slate.game_id, slate.team_id]).sum()
+    nights = nights.reindex(pd.MultiIndex.from_frame(teams[["game_id", "owner"]]))
+    timeline = Timeline(teams.owner)
+    lately, usually = (
+        pd.DataFrame(timeline.means(nights.to_numpy(float), life), columns=nights.columns) for life in (4, 30)
+    )
+    return lately.drop(columns=["was_hurt", "still_hurt"]).assign(
+        names_hurt=usually.names_hurt_lately, keeps_naming=(usually.still_hurt + 0.01) / (usually.was_hurt + 0.03)
+    )

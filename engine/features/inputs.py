@@ -8,7 +8,7 @@ from engine.features.form import SURROUNDINGS_MEMORY, Form, remembered
 from engine.features.like_nights import like_nights
 from engine.features.player_form import LOAD_DAYS
 from engine.features.team_form import ALLOWED, ALLOWS_BY_SIZE, SIZES
-from engine.features.teammates import CROWD, Benches, lineup, minutes_share, presence, usual_minutes
+from engine.features.teammates import CROWD, Benches, lineup, minutes_share, usual_minutes
 from engine.store.tables import REGULAR_SEASON
 
 _BOOKKEEPING = ["owner", "day", "season", "team_id", "team_games", "played_on"]
@@ -83,7 +83,7 @@ def _matchup(
 ) -> pd.DataFrame:
     """His share of the minutes, and how the two sides compare as they will dress."""
     own, benches = usual_minutes(players), Benches(slate)
-    claimed = own * presence(slate, players)
+    claimed = own * slate.present.to_numpy()
     weight = claimed / benches.total(claimed).clip(min=1)
     traits = {"impact": players.plus_minus_long, "blocks": players.blk_mid, "talent": players.output_25.fillna(10)}
     traits |= {"size": players["size"], "stars_change": stars_change}

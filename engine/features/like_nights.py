@@ -6,7 +6,6 @@ import pandas as pd
 from engine.features.counts import PRODUCTION, USAGE, counts_of
 from engine.features.player_form import game_length, has_minutes
 from engine.features.team_form import SIZES
-from engine.features.teammates import presence
 
 NIGHTS = 70
 # Name, how many regulars' difference divides a night's weight by e, and the half-life of that weight in games.
@@ -42,8 +41,8 @@ def latest_nights(nights: pd.DataFrame) -> pd.DataFrame:
 
 def like_nights(nights: pd.DataFrame, slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     sums = np.zeros((len(slate), len(KERNELS) + 1, len(_OUTCOMES) + 1), dtype=np.float32)
-    tonight = slate[["game_id", "athlete_id", "day"]].assign(
-        present=presence(slate, players), standing=standing(players), size=players["size"]
+    tonight = slate[["game_id", "athlete_id", "day", "present"]].assign(
+        standing=standing(players), size=players["size"]
     )
     rows_of = nights.groupby("team_id").indices
     for team_id, rows in slate.groupby("team_id").indices.items():

@@ -10,7 +10,7 @@ from engine.store.tables import REGULAR_SEASON
 # Half-lives of the per-minute rates, in minutes played, and the newcomer's minutes mixed into each.
 RATE_MEMORY = {"short": (120, 15), "mid": (500, 50), "long": (2000, 100)}
 CLOSE_GAME, ROUT = 12, 18
-REGULAR_MINUTES = 24
+REGULAR_MINUTES, ROTATION_MINUTES = 24, 19
 FOUL_TROUBLE = 5
 # The half-life of minutes in the legs.
 LOAD_DAYS = 3
@@ -58,7 +58,9 @@ def _minutes_form(
     cut_short = (box.pf.to_numpy() >= FOUL_TROUBLE) | (started & (minutes < 0.5 * timeline.before(form["minutes_8"])))
     ordinary = timed & (np.abs(margin) <= CLOSE_GAME) & ~cut_short
     # Older feeds give no reasons, but a regular who sits is almost always hurt or rested.
-    hurt = ~played & (box.excused.to_numpy() | (form["minutes_3"] >= REGULAR_MINUTES))
+    always_plays = timeline.before(timeline.means(played, 2)) > 0.95
+    regular = form["minutes_3"] >= np.where(always_plays, ROTATION_MINUTES, REGULAR_MINUTES)
+    hurt = ~played & (box.excused.to_numpy() | regular)
     known = timed | (~played & ~hurt)
     recent = [minutes]
     for _ in range(4):

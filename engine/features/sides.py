@@ -3,7 +3,6 @@
 import pandas as pd
 
 from engine.features.counts import COUNTS
-from engine.features.teammates import presence
 
 _OF_PLAYERS = [
     *(f"{count}_long" for count in COUNTS),
@@ -20,7 +19,7 @@ _NEWCOMER = {"minutes_25": 9, "minutes_regular": 9, "output_25": 8, "age": 24}
 def side_inputs(slate: pd.DataFrame, inputs: pd.DataFrame) -> pd.DataFrame:
     """A row for each game and team, indexed by both."""
     side = [slate.game_id, slate.team_id]
-    minutes = inputs.minutes_share.clip(0.2, 40) * presence(slate, inputs)
+    minutes = inputs.minutes_share.clip(0.2, 40) * slate.present
     players = inputs[_OF_PLAYERS].fillna(_NEWCOMER).mul(minutes / minutes.groupby(side).transform("sum"), axis=0)
     team = inputs[_OF_TEAM].fillna(0).assign(back_to_back=(inputs.rest == 1).astype(float))
     return pd.concat([players.groupby(side).sum(), team.groupby(side).first()], axis=1)

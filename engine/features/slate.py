@@ -1,7 +1,6 @@
 """A slate says who is expected to dress for which game. Past games and tonight's are described the same way.
 
-Its columns are GAME_COLUMNS, `athlete_id`, `present` (the chance that he dresses) and, once known, `starter`.
-A coming slate also says whether `present` had an injury list to go by: `injuries_known`.
+It has GAME_COLUMNS, `athlete_id`, `present` (the chance that he dresses fit to play) and, once known, `starter`.
 """
 
 from enum import StrEnum

@@ -48,20 +48,10 @@ def minutes_share(players: pd.DataFrame, crowded: pd.DataFrame) -> pd.Series:
     return own * TEAM_MINUTES / (own + crowded.mates_minutes).clip(lower=1)
 
 
-def presence(slate: pd.DataFrame, players: pd.DataFrame) -> np.ndarray:
-    """How far to count on a player.
-
-    One who sat hurt last time is in the next box score about half the time without playing. That doubt is gone if
-    he starts, or if `present` already comes from an injury list.
-    """
-    settled = np.asarray(slate.get("starter", slate.get("injuries_known", 0)), dtype=float)
-    return slate.present.to_numpy() * (1 - 0.5 * players.hurt_last.fillna(0).to_numpy() * (1 - settled))
-
-
 def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     """The CROWD columns. A teammate counts as far as he is `present`; the player himself is taken to be there."""
     benches = Benches(slate)
-    present, own = presence(slate, players), usual_minutes(players)
+    present, own = slate.present.to_numpy(), usual_minutes(players)
     claimed = own * present
     mates_minutes = benches.others(claimed)
 
@@ -89,7 +79,7 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
 def lineup(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     """What the starting five adds, once it is known."""
     benches = Benches(slate)
-    starter, present = slate.starter.to_numpy(float), presence(slate, players)
+    starter, present = slate.starter.to_numpy(float), slate.present.to_numpy()
     in_role = np.where(starter > 0, players.minutes_starting.fillna(24), players.minutes_off_bench.fillna(14))
     used_to_it = np.where(starter > 0, players.started_2.fillna(0), 1 - players.started_2.fillna(0))
     minutes = used_to_it * usual_minutes(players) + (1 - used_to_it) * in_role

@@ -23,7 +23,7 @@ from engine.scoring import STATS, Scoring
 from engine.teams import team_code
 
 PUBLISHED_MODELS = ("baseline", "linear", "xgboost", "network")
-SLATE_COLUMNS = ("is_next", "athlete_id", "present", "injuries_known")
+SLATE_COLUMNS = ("is_next", "athlete_id", "present")
 CHART_GAMES = 12
 MOST_COMPARED = 4
 

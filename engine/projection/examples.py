@@ -1,12 +1,13 @@
 """What the player models learn from, and what each of them gives back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from engine.features.counts import PRODUCTION, counts_of
+from engine.features.decay import relevance
 from engine.features.form import Form
 from engine.features.inputs import slate_inputs
 from engine.features.player_form import has_minutes
@@ -19,7 +20,11 @@ RELEVANCE_YEARS = 8
 
 @dataclass(frozen=True)
 class Examples:
-    """Past slates with their inputs and outcomes, row for row."""
+    """Past slates with their inputs and outcomes, row for row.
+
+    They know in hindsight who sat hurt, so that a model learns what an absence does and not what a doubt does.
+    To be forecast, they must first be `seen_as` they looked before tip-off.
+    """
 
     slate: pd.DataFrame
     inputs: pd.DataFrame
@@ -31,9 +36,12 @@ class Examples:
 
     @classmethod
     def of(cls, history: History, form: Form, knowing: Knowing) -> "Examples":
-        slate, box = past_slate(history, knowing), history.box
+        slate, box = form.in_hindsight(past_slate(history, knowing)), history.box
         minutes = box.minutes.fillna(0).to_numpy(np.float32)
         return cls(slate, slate_inputs(form, slate), box.played.to_numpy(), has_minutes(box), minutes, counts_of(box))
+
+    def seen_as(self, form: Form, slate: pd.DataFrame) -> "Examples":
+        return replace(self, slate=slate, inputs=slate_inputs(form, slate))
 
     def where(self, keep: pd.Series | np.ndarray) -> "Examples":
         rows = np.flatnonzero(keep)
@@ -51,9 +59,7 @@ class Examples:
 
     @property
     def relevance(self) -> np.ndarray:
-        years = (self.slate.day.max() - self.slate.day).dt.days.to_numpy() / 365
-        weight = 0.5 ** (years / RELEVANCE_YEARS)
-        return (weight / weight.mean()).astype(np.float32)
+        return relevance(self.slate.day, RELEVANCE_YEARS)
 
 
 @dataclass(frozen=True)

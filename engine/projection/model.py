@@ -41,16 +41,13 @@ class PlayerModel:
         network = self.network.expect(slate, inputs)
         tree_minutes, tree_rate = self.trees.expect(inputs)
         minutes = TREES_MINUTES * tree_minutes + (1 - TREES_MINUTES) * network.minutes
-        # The injury list has already said whether he is still hurt, so only the coach's habits are left in doubt.
-        recovered = (inputs.hurt_last == 1) & slate.get("injuries_known", False)
-        plays = np.where(recovered, np.fmax(network.plays, inputs.played_10 * 0.95), network.plays)
-        side_minutes = Benches(slate).total(slate.present.to_numpy() * plays * minutes)
+        side_minutes = Benches(slate).total(slate.present.to_numpy() * network.plays * minutes)
         minutes = (minutes * (SIDE_MINUTES / side_minutes.clip(min=1)).clip(0.8, 1.25) ** TOWARDS_FULL_GAME).clip(
             max=46
         )
         rate = TREES_RATE * tree_rate + (1 - TREES_RATE) * network.production / network.minutes
         counts = network.counts * (minutes * rate / network.production)[:, None]
-        return Expectation(plays, minutes.astype(np.float32), counts.astype(np.float32), network.spread)
+        return Expectation(network.plays, minutes.astype(np.float32), counts.astype(np.float32), network.spread)
 
     def distribution(self, examples: Examples) -> Distribution:
         recent = examples.where(examples.slate.day > examples.slate.day.max() - pd.Timedelta(days=LUCK_DAYS))

@@ -26,7 +26,8 @@ def fit_network(examples: Examples) -> Network:
     columns = {
         "inputs": scaler(examples.inputs),
         "base_rates": base_rates(examples.inputs),
-        "relevance": relevance,
+        "present": examples.slate.present,
+        "relevance": examples.slate.present * relevance,
         "played": examples.played,
         "timed": examples.timed * relevance,
         "minutes": examples.minutes,
@@ -73,7 +74,7 @@ class _Trainer:
     def _step(self, table: dict[str, Any], seats: Any) -> None:
         batch = {name: tensorflow.gather(values, tensorflow.maximum(seats, 0)) for name, values in table.items()}
         taken = keras.ops.cast(seats >= 0, "float32")
-        batch |= {"present": taken[..., None], "timed": batch["timed"] * taken, "relevance": batch["relevance"] * taken}
+        batch |= {name: batch[name] * taken for name in ("present", "timed", "relevance")}
         weights = list(self._weights.values())
         with tensorflow.GradientTape() as tape:
             loss = self._loss(batch)
@@ -85,7 +86,7 @@ class _Trainer:
             ops,
             self._weights,
             batch["inputs"],
-            batch["present"],
+            batch["present"][..., None],
             batch["base_rates"],
             lambda values: self._dropout(values, training=True),
         )

@@ -1,4 +1,4 @@
-"""Tonight's slate: who is on each roster, and how likely each is to dress."""
+"""Tonight's slate: who is on each roster, and how likely each is to dress and be fit."""
 
 from dataclasses import replace
 
@@ -8,8 +8,8 @@ import pandas as pd
 from engine.features.attendance import attendance_inputs, on_the_books
 from engine.features.form import Form
 from engine.news import News, Status
-from engine.projection.attendance import Attendance
 from engine.projection.boosting import predict
+from engine.snapshot import Snapshot
 from engine.store.tables import PLAYERS
 
 # The league's own meaning of each word, except day-to-day, which covers both questionable and probable.
@@ -19,6 +19,8 @@ CHANCE_WHEN_LISTED = {Status.OUT: 0.0, Status.DOUBTFUL: 0.2, Status.DAY_TO_DAY: 
 UNLISTED_ABSENCES = ((5, 10, 14, 18, 22, 27), (0.89, 0.77, 0.6, 0.25, 0.2, 0.06))
 DRESSED = 13
 LONG_SHOT = 0.05
+# An injury list is trusted as if it had already shown this many players who then sat hurt.
+BENEFIT_OF_DOUBT = 5
 
 
 def with_newcomers(form: Form, news: News) -> Form:
@@ -41,25 +43,41 @@ def rostered(form: Form, games: pd.DataFrame, news: News) -> pd.DataFrame:
     return slate.sort_values(["day", "game_id", "team_id", "athlete_id"], ignore_index=True)
 
 
-def coming_slate(form: Form, attendance: Attendance, games: pd.DataFrame, news: News) -> pd.DataFrame:
+def coming_slate(snapshot: Snapshot, games: pd.DataFrame, news: News) -> pd.DataFrame:
+    form = with_newcomers(snapshot.form, news)
     slate = rostered(form, games, news)
     inputs = attendance_inputs(form, slate, slate.day, np.zeros(len(slate)))
-    present = predict(attendance.dresses, inputs)
+    present = predict(snapshot.attendance.dresses, inputs)
     usual = inputs.minutes_25.fillna(5).to_numpy()
     listed = listed_chance(slate, news)
     if news.injuries_at:
-        # He is not on the list, which rules out most of the ways in which he could be absent.
-        present = present / (present + (1 - present) * np.interp(usual, *UNLISTED_ABSENCES))
+        present = _if_unlisted(present, np.interp(usual, *UNLISTED_ABSENCES))
         on_live_roster = slate.team_id.isin(news.rosters).to_numpy()
         present = np.where(on_live_roster | (inputs.new_season == 0), present, 0)
     # Before a team's first game, last spring's absences say nothing: its best thirteen dress.
     role = pd.Series(np.where(listed == 0, -1, usual * inputs.attended_40.fillna(0.5) ** 0.5))
     depth = role.groupby([slate.game_id, slate.team_id]).rank(ascending=False, method="first")
     present = np.where(inputs.season_played == 0, np.where(depth <= DRESSED, 1, LONG_SHOT), present)
-    return slate.assign(present=np.where(np.isnan(listed), present, listed), injuries_known=bool(news.injuries_at))
+    named = np.where(np.isnan(listed), present, listed)
+    fit = snapshot.fitness.chance(form, slate.assign(present=named))
+    if news.injuries_at:
+        fit = _if_unlisted(fit, unlisted_share(snapshot, news))
+    return slate.assign(present=np.where(np.isnan(listed), named * fit, listed))
+
+
+def unlisted_share(snapshot: Snapshot, news: News) -> float:
+    """Of the players who lately sat hurt, the share that their day's injury list did not show."""
+    days = [day for day in news.listed_on if day <= snapshot.last_day]
+    shown = [player in news.listed_on[day] for day in days for player in snapshot.excused_on.get(day, ())]
+    return shown.count(False) / (len(shown) + BENEFIT_OF_DOUBT)
 
 
 def listed_chance(slate: pd.DataFrame, news: News) -> np.ndarray:
     """The chance to dress that the injury list gives each row; missing for a player who is not on it."""
     chance = slate.athlete_id.map({player: CHANCE_WHEN_LISTED[hurt.status] for player, hurt in news.injuries.items()})
     return chance.to_numpy(float)
+
+
+def _if_unlisted(chance: np.ndarray, unlisted: np.ndarray | float) -> np.ndarray:
+    """The chance of being there for one who is not on a list that misses this share of absences."""
+    return chance / (chance + (1 - chance) * unlisted)

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from engine.clock import night_of, slate_day
 from engine.errors import SourceError
-from engine.news import LiveGame, News, Phase, RosterSpot
+from engine.news import LISTS_KEPT, LiveGame, News, Phase, RosterSpot
 from engine.store.files import replacing
 from engine.teams import TEAMS
 
@@ -124,7 +124,10 @@ def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
 
 
 def _fetch_injuries(espn: "Espn", news: News, now: datetime) -> News:
-    return replace(news, injuries=espn.injuries(), injuries_at=now)
+    injuries, today = espn.injuries(), slate_day(now)
+    listed_on = {day: players for day, players in news.listed_on.items() if day > today - LISTS_KEPT}
+    listed_on[today] = listed_on.get(today, frozenset()).union(injuries)
+    return replace(news, injuries=injuries, injuries_at=now, listed_on=listed_on)
 
 
 def _fetch_rosters(espn: "Espn", news: News, now: datetime) -> News:
