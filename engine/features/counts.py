@@ -24,6 +24,11 @@ _TO_STATS = np.array(
 PRODUCTION = DRAFTKINGS.weighted(_TO_STATS)
 # Possessions that a player ends.
 USAGE = np.array([{"fg2a": 1, "fg3a": 1, "fta": 0.44, "tov": 1}.get(count, 0) for count in COUNTS], dtype=np.float32)
+# Points scored beyond what an average shooter makes of the same shots.
+SHOOTING = np.array(
+    [{"fg2m": 2, "fg2a": -1.06, "fg3m": 3, "fg3a": -1.08, "ftm": 1, "fta": -0.77}.get(count, 0) for count in COUNTS],
+    dtype=np.float32,
+)
 # A bench player's counts per minute: where a newcomer's rates start.
 NEWCOMER_RATES = np.array(
     [0.095, 0.19, 0.037, 0.115, 0.052, 0.072, 0.047, 0.125, 0.08, 0.03, 0.02, 0.052, 0.095], dtype=np.float32

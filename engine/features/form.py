@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from engine.features.coaching import coaching
 from engine.features.counts import COUNTS, NEWCOMER_RATES, PRODUCTION, USAGE, counts_of
 from engine.features.decay import Timeline, latest_before
 from engine.features.like_nights import latest_nights, past_nights
@@ -19,6 +20,8 @@ from engine.store.history import History
 SURROUNDINGS = (*CROWD, "opponent_allows", "own_pace")
 # Half-lives of that memory, in games.
 SURROUNDINGS_MEMORY = (3, 15, 60)
+# These are also remembered from his last box score alone.
+LAST_SURROUNDINGS = ["mates_minutes", "minutes_ahead", "size_minutes"]
 
 _POSITION_INCHES = {"PG": 75, "G": 76, "SG": 77, "GF": 78, "SF": 79, "F": 80, "PF": 81, "FC": 82, "C": 83}
 _NEWCOMER = {
@@ -53,7 +56,7 @@ class Form:
         around = plain.surroundings(slate, before)
         surplus_minutes = box.minutes.fillna(0) - minutes_share(before, around)
         players = [plain.players, _against_expectation(box, before, around, surplus_minutes, team_games.margin)]
-        habits = _coaching(slate, box.minutes, surplus_minutes, before.hurt_last == 1, teams)
+        habits = coaching(slate, box, before, surplus_minutes, teams)
         teams = pd.concat([teams, allowed_by_size(box, before, teams), habits], axis=1)
         return cls(pd.concat(players, axis=1), teams, history.players, past_nights(box, before, team_games.team_games))
 
@@ -124,24 +127,5 @@ def _against_expectation(
         pd.DataFrame(timeline.means(around.to_numpy(), life, played), columns=remembered(life))
         for life in SURROUNDINGS_MEMORY
     ]
-    return pd.concat([pd.DataFrame(columns, dtype=np.float32), *usual], axis=1)
-
-
-def _coaching(
-    slate: pd.DataFrame, minutes: pd.Series, surplus_minutes: pd.Series, was_hurt: pd.Series, teams: pd.DataFrame
-) -> pd.DataFrame:
-    """How much a coach has been shuffling minutes, how hard he rides his best, and how often he names the injured."""
-    hurt = 1 - slate.present
-    nights = pd.DataFrame(
-        {"churn": surplus_minutes.abs() * slate.present, "heavy_minutes": (minutes - 30).clip(lower=0)}
-    )
-    nights = nights.assign(named=1, names_hurt_lately=hurt, was_hurt=was_hurt, still_hurt=hurt * was_hurt)
-    nights = nights.groupby([slate.game_id, slate.team_id]).sum()
-    nights = nights.reindex(pd.MultiIndex.from_frame(teams[["game_id", "owner"]]))
-    timeline = Timeline(teams.owner)
-    lately, usually = (
-        pd.DataFrame(timeline.means(nights.to_numpy(float), life), columns=nights.columns) for life in (4, 30)
-    )
-    return lately.drop(columns=["was_hurt", "still_hurt"]).assign(
-        names_hurt=usually.names_hurt_lately, keeps_naming=(usually.still_hurt + 0.01) / (usually.was_hurt + 0.03)
-    )
+    last = around[LAST_SURROUNDINGS].add_suffix("_last")
+    return pd.concat([pd.DataFrame(columns, dtype=np.float32), *usual, last], axis=1)

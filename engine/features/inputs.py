@@ -3,21 +3,30 @@
 import numpy as np
 import pandas as pd
 
+from engine.features.contrasts import contrasts
 from engine.features.decay import latest_before
-from engine.features.form import SURROUNDINGS_MEMORY, Form, remembered
+from engine.features.form import LAST_SURROUNDINGS, SURROUNDINGS_MEMORY, Form, remembered
 from engine.features.like_nights import like_nights
 from engine.features.player_form import LOAD_DAYS
 from engine.features.team_form import ALLOWED, ALLOWS_BY_SIZE, SIZES
-from engine.features.teammates import CROWD, Benches, lineup, minutes_share, usual_minutes
+from engine.features.teammates import CROWD, Benches, lineup, minutes_share, rivalry, usual_minutes
 from engine.store.tables import REGULAR_SEASON
 
 _BOOKKEEPING = ["owner", "day", "season", "team_id", "team_games", "played_on"]
 _OWN_TEAM = [
     *("pace", "produces", "strength", "strength_lately", "allows_production", "league_production"),
-    *("rotation", "churn", "heavy_minutes"),
+    *("rotation", "churn", "heavy_minutes", "starter_changes", "close_rotation", "starters_minutes", "lopsided"),
 ]
-_OPPONENT = [*(f"allows_{name}" for name in ALLOWED), "allows_lately", "pace", "strength", "strength_lately"]
+_OPPONENT = [
+    *(f"allows_{name}" for name in ALLOWED),
+    "allows_lately",
+    "pace",
+    "strength",
+    "strength_lately",
+    "lopsided",
+]
 _AVERAGE_SIDE = {"impact": 0.0, "blocks": 0.02, "talent": 24.5, "size": 0.0, "stars_change": 0.0}
+_AVERAGE_SIDE |= {"age": 26.9, "fouls": 0.081, "threes": 0.142, "steals": 0.03, "usage": 0.457, "depth": 241.0}
 
 
 def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
@@ -38,6 +47,10 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
     own.loc[new_season, ["season_minutes", "season_output"]] = np.nan
     own.loc[players.team_id != slate.team_id, "team_tenure"] = 0
     own["load"] *= (0.5 ** (((team.day - players.day).dt.days.clip(lower=0) + slate.rest) / LOAD_DAYS)).fillna(0)
+    for name in LAST_SURROUNDINGS:
+        own[f"{name}_last"] -= around[name]
+    tonight = occasion(slate, players, team)
+    absence = np.log1p(np.expm1(tonight.games_missed) + players.hurt_streak)
     parts = [
         own,
         around[list(CROWD)],
@@ -46,11 +59,13 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
         team[_OWN_TEAM].add_prefix("team_"),
         opponent[_OPPONENT].add_prefix("opponent_"),
         _size_allowance(players["size"], opponent),
-        occasion(slate, players, team),
+        tonight,
+        rivalry(slate, players, absence),
         _matchup(slate, players, around, changes.mates_stars_change_15, team.strength.fillna(0) - opponent.strength),
     ]
     if "starter" in slate:
         parts.append(lineup(slate, players))
+    parts.append(contrasts(pd.concat(parts, axis=1)))
     values = np.concatenate([part.to_numpy(np.float32) for part in parts], axis=1)
     return pd.DataFrame(values, slate.index, [name for part in parts for name in part.columns], copy=False)
 
@@ -86,8 +101,15 @@ def _matchup(
     claimed = own * slate.present.to_numpy()
     weight = claimed / benches.total(claimed).clip(min=1)
     traits = {"impact": players.plus_minus_long, "blocks": players.blk_mid, "talent": players.output_25.fillna(10)}
-    traits |= {"size": players["size"], "stars_change": stars_change}
+    traits |= {"size": players["size"], "stars_change": stars_change, "age": players.age.fillna(25)}
+    traits |= {
+        "fouls": players.pf_mid,
+        "threes": players.fg3a_mid,
+        "steals": players.stl_mid,
+        "usage": players.usage_mid,
+    }
     sides = pd.DataFrame({name: benches.total(weight * trait.to_numpy()) for name, trait in traits.items()})
+    sides["depth"] = benches.total(claimed)
     by_team = sides.groupby([slate.game_id.to_numpy(), slate.team_id.to_numpy()]).first()
     facing = by_team.reindex(pd.MultiIndex.from_frame(slate[["game_id", "opponent_id"]])).set_axis(slate.index)
     facing = facing.fillna(_AVERAGE_SIDE)
@@ -97,6 +119,7 @@ def _matchup(
     return facing.add_prefix("facing_").assign(
         side_impact=sides.impact,
         side_talent=sides.talent,
+        side_age=sides.age,
         usual_minutes=own,
         minutes_share=share,
         output_share=share * players.production_mid,

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from engine.features.counts import COUNTS, NEWCOMER_RATES, PRODUCTION, USAGE, counts_of
+from engine.features.counts import COUNTS, NEWCOMER_RATES, PRODUCTION, SHOOTING, USAGE, counts_of
 from engine.features.decay import Timeline
 from engine.store.tables import REGULAR_SEASON
 
@@ -12,6 +12,8 @@ RATE_MEMORY = {"short": (120, 15), "mid": (500, 50), "long": (2000, 100)}
 CLOSE_GAME, ROUT = 12, 18
 REGULAR_MINUTES, ROTATION_MINUTES = 24, 19
 FOUL_TROUBLE = 5
+# Games missed in a row.
+LAY_OFF = 3
 # The half-life of minutes in the legs.
 LOAD_DAYS = 3
 # The share of a player's record that outlives a summer.
@@ -25,6 +27,8 @@ def player_form(box: pd.DataFrame, team_games: pd.DataFrame) -> pd.DataFrame:
     columns = _minutes_form(box, timeline, team_games.margin.to_numpy(), same_season, same_team)
     columns |= _rates_form(box, timeline, same_season)
     columns |= _attendance_form(timeline, team_games.team_games.to_numpy(), same_team)
+    columns |= _impression_form(box, timeline, team_games.margin.to_numpy())
+    columns |= _comeback_form(box, timeline, team_games.team_games.to_numpy(), same_team, columns)
     form = pd.DataFrame(columns, dtype=np.float32)
     return form.assign(
         owner=box.athlete_id,
@@ -73,6 +77,7 @@ def _minutes_form(
         "minutes_median": ranked.median(axis=1).to_numpy(),
         "minutes_most": ranked.max(axis=1).to_numpy(),
         "minutes_least": ranked.min(axis=1).to_numpy(),
+        "short_nights": timeline.means(minutes < 0.6 * timeline.before(form["minutes_8"]), 12, timed),
         "minutes_in_routs": timeline.means(minutes, 8, known & (np.abs(margin) >= ROUT)),
         "cut_short_last": cut_short,
         "hurt_last": hurt,
@@ -124,6 +129,30 @@ def _attendance_form(timeline: Timeline, team_games: np.ndarray, same_team: np.n
     return form
 
 
+def _impression_form(box: pd.DataFrame, timeline: Timeline, margin: np.ndarray) -> dict[str, np.ndarray]:
+    """What his latest games leave in a coach's mind, and how far routs have bent his minutes."""
+    timed, shooting = has_minutes(box), counts_of(box) @ SHOOTING
+    rout = np.abs(margin).clip(8, 30) - 13
+    beyond_team = (box.plus_minus - margin * box.minutes / 48).fillna(0).to_numpy()
+    form = {"won_last": np.sign(margin), "rout_last": rout, "routs_3": timeline.means(rout, 3, timed)}
+    for life in (1, 4):
+        form[f"shooting_{life}"] = timeline.means(shooting, life, timed)
+        form[f"beyond_team_{life}"] = timeline.means(beyond_team, life, timed)
+    return form
+
+
+def _comeback_form(
+    box: pd.DataFrame, timeline: Timeline, team_games: np.ndarray, same_team: np.ndarray, form: dict[str, np.ndarray]
+) -> dict[str, np.ndarray]:
+    """How long his last lay-off was, and how far he is from the minutes he had before it. Both fade as he plays."""
+    missed = np.where(same_team, team_games - timeline.before(team_games) - 1, 0) + timeline.before(form["hurt_streak"])
+    back = box.played.to_numpy() & (missed >= LAY_OFF)
+    then = np.column_stack([np.log1p(missed.clip(min=0)), timeline.before(form["minutes_8"]), np.ones(len(box))])
+    fading = np.where(back, 0, 0.5 ** (box.played.to_numpy() / 3))
+    length, minutes, weight = timeline.sums(np.nan_to_num(then) * back[:, None], fading).T
+    return {"lay_off": length, "minutes_to_regain": minutes - weight * form["minutes_1"]}
+
+
 def _days_between(box: pd.DataFrame, timeline: Timeline) -> np.ndarray:
     days = box.day.to_numpy("datetime64[D]").astype(float)
     return days - timeline.before(days)
@@ -141,6 +170,8 @@ def _rates_form(box: pd.DataFrame, timeline: Timeline, same_season: np.ndarray) 
         form[f"production_{memory}"] = rates @ PRODUCTION
         form[f"usage_{memory}"] = rates @ USAGE
         form[f"plus_minus_{memory}"] = sums[:, -2] / (sums[:, -1] + 3 * prior)
+        if memory == "mid":
+            form["shooting_mid"] = rates @ SHOOTING
     form["evidence"] = sums[:, -1]
     production = counts_of(box) @ PRODUCTION
     for life in (2, 8, 25):

@@ -69,6 +69,7 @@ def team_form(history: History) -> pd.DataFrame:
         produces=shrunk(above.production.to_numpy(), 15),
         strength=shrunk(margin, 25),
         strength_lately=shrunk(margin, 6),
+        lopsided=shrunk(np.abs(margin) - 11, 20),
         rotation=timeline.means(sides.used.to_numpy(), 6),
         season_played=record[:, 0],
         win_share=(record[:, 1] + 3) / (record[:, 0] + 6),

@@ -22,6 +22,11 @@ class Benches:
         self.bench, self.seat = groups.ngroup().to_numpy(), groups.cumcount().to_numpy()
         self.shape = (groups.ngroups, int(self.seat.max(initial=0)) + 1)
 
+    @property
+    def pairs(self) -> np.ndarray:
+        """One for each [seat, other seat]."""
+        return 1 - np.eye(self.shape[1], dtype=np.float32)
+
     def seated(self, values: np.ndarray) -> np.ndarray:
         laid_out = np.zeros(self.shape + values.shape[1:], dtype=np.float32)
         laid_out[self.bench, self.seat] = values
@@ -55,10 +60,9 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     claimed = own * present
     mates_minutes = benches.others(claimed)
 
-    seated_own, seated_size = benches.seated(own), benches.seated(players["size"].to_numpy())
-    rivals = benches.seated(claimed)[:, None, :] * (1 - np.eye(benches.shape[1], dtype=np.float32))
+    seated_own, alike = benches.seated(own), _alike(benches, players)
+    rivals = benches.seated(claimed)[:, None, :] * benches.pairs
     ahead = 0.5 + 0.5 * np.tanh((seated_own[:, None, :] - seated_own[:, :, None]) / 4)
-    alike = np.exp(-((seated_size[:, None, :] - seated_size[:, :, None]) ** 2))
 
     output = players.output_25.fillna(0).to_numpy()
     columns = {
@@ -74,6 +78,31 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     for name, trait in traits.items():
         columns[f"mates_{name}"] = benches.others(claimed * trait.to_numpy()) / mates_minutes.clip(min=1)
     return pd.DataFrame(columns, index=slate.index, dtype=np.float32)
+
+
+def rivalry(slate: pd.DataFrame, players: pd.DataFrame, absence: pd.Series) -> pd.DataFrame:
+    """Whether the teammates who want his minutes are rising, falling, new, or just back from an `absence`."""
+    benches, present, own = Benches(slate), slate.present.to_numpy(), usual_minutes(players)
+    rivals = _alike(benches, players) * benches.pairs * benches.seated(present)[:, None, :]
+    returning = (absence * players.minutes_8).fillna(0).to_numpy()
+    traits = {
+        "trend": players.minutes_1 - players.minutes_8,
+        "slump": players.minutes_25 - players.minutes_3,
+        "quality": (players.production_mid - 0.95) * own,
+        "new": (players.team_id != slate.team_id) * own,
+    }
+    felt = benches.rows(rivals @ benches.seated(pd.DataFrame(traits).fillna(0).to_numpy()))
+    return pd.DataFrame(felt, slate.index, [f"rivals_{name}" for name in traits]).assign(
+        returning=returning,
+        mates_returning=benches.others(present * returning),
+        mates_to_regain=benches.others(present * players.minutes_to_regain.fillna(0).to_numpy()),
+    )
+
+
+def _alike(benches: Benches, players: pd.DataFrame) -> np.ndarray:
+    """How near in size each [team-game, seat, other seat] are."""
+    size = benches.seated(players["size"].to_numpy())
+    return np.exp(-((size[:, None, :] - size[:, :, None]) ** 2))
 
 
 def lineup(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:

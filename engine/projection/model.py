@@ -14,7 +14,7 @@ from engine.projection.network import Network
 from engine.projection.trees import PLENTY, Trees
 
 # The trees' share of the blend, chosen on 2023 and 2024.
-TREES_MINUTES, TREES_RATE = 0.4, 0.4
+TREES_MINUTES, TREES_RATE = 0.3, 0.3
 # Five players' minutes with the usual overtime, and how far a side's projections are pulled to add up to that.
 SIDE_MINUTES, TOWARDS_FULL_GAME = 241.5, 0.6
 # The less there is to learn from, the better even the network knows its own nights. Set on 2024.

@@ -17,7 +17,7 @@ from engine.features.teammates import Benches
 from engine.projection.examples import Expectation
 
 WIDTH, SHARED_WIDTH = 96, 32
-OUTLIER = 5
+OUTLIER = 12
 BENCHES_AT_ONCE = 64
 
 
@@ -54,7 +54,10 @@ def forward(ops: Any, weights: Mapping[str, Any], inputs: Any, present: Any, bas
     def sigmoid(values: Any) -> Any:
         return 0.5 + 0.5 * ops.tanh(0.5 * values)
 
-    player = dropout(ops.maximum(dense("read", inputs), 0))
+    def silu(values: Any) -> Any:
+        return values * sigmoid(values)
+
+    player = dropout(silu(dense("read", inputs)))
     claim = dense("claim", player)
     plays, share = sigmoid(3 * claim[..., :1]), sigmoid(claim[..., 1:])
     claimed = present * plays * share
@@ -63,8 +66,8 @@ def forward(ops: Any, weights: Mapping[str, Any], inputs: Any, present: Any, bas
     # How far the claims, with his own counted in full, overshoot the five places on the floor.
     excess = 2 * (ops.sum(claimed, axis=1, keepdims=True) - claimed + plays * share - 5)
     around = ops.concatenate([mates, excess, excess * share, share, plays], axis=-1)
-    joined = ops.maximum(dense("own", player) + dense("mates", around), 0)
-    joined = joined + ops.maximum(dense("refine", joined), 0)
+    joined = silu(dense("own", player) + dense("mates", around))
+    joined = joined + silu(dense("refine", joined))
     head = dense("head", joined) + dense("direct", inputs)
     return Outputs(
         first_play_logit=3 * claim[..., 0],

@@ -11,13 +11,15 @@ from engine.projection.examples import Examples
 from engine.projection.network import Network, Scaler, base_rates, forward, layer_shapes
 from engine.projection.tensorflow_loader import keras, tensorflow
 
-MEMBERS = 2
+MEMBERS, THREADS = 4, 2
 EPOCHS = 14
 BENCHES_PER_STEP = 96
 FEWEST_STEPS = 100
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.5
 DROPOUT = 0.1
+# A group lasso: by layer, how hard each input's weights are pulled to zero together. Most inputs say little.
+INPUT_SHRINKAGE = {"read": 0.25, "direct": 0.15}
 
 
 def fit_network(examples: Examples) -> Network:
@@ -37,8 +39,8 @@ def fit_network(examples: Examples) -> Network:
     seats = benches.seated(np.arange(len(examples)) + 1).astype(np.int32) - 1
     steps = max(FEWEST_STEPS, EPOCHS * benches.shape[0] // BENCHES_PER_STEP)
     trainers = [_Trainer(table, seats, steps, seed) for seed in range(MEMBERS)]
-    # A step is too small to share between cores, so each member gets a thread.
-    with ThreadPoolExecutor(MEMBERS) as pool:
+    # A step is too small to share between cores, so members are fitted side by side.
+    with ThreadPoolExecutor(THREADS) as pool:
         return Network(scaler, list(pool.map(_Trainer.fit, trainers)))
 
 
@@ -79,6 +81,10 @@ class _Trainer:
         with tensorflow.GradientTape() as tape:
             loss = self._loss(batch)
         self._optimizer.apply(tape.gradient(loss, weights), weights)
+        for name, shrinkage in INPUT_SHRINKAGE.items():
+            layer = self._weights[name]
+            size = keras.ops.sqrt(keras.ops.sum(layer * layer, axis=1, keepdims=True)) + 1e-8
+            layer.assign(layer * keras.ops.relu(1 - self._optimizer.learning_rate * shrinkage / size))
 
     def _loss(self, batch: dict[str, Any]) -> Any:
         ops = keras.ops
@@ -91,7 +97,7 @@ class _Trainer:
             lambda values: self._dropout(values, training=True),
         )
         miss = batch["minutes"] - out.minutes
-        expected = out.rates * (batch["minutes"][..., None] + 0.3)
+        expected = out.rates * ops.maximum(batch["minutes"][..., None], 0.3)
         count_loss = ops.sum(expected - batch["counts"] * ops.log(expected + 1e-6), axis=-1)
         output_miss = ops.sum((batch["counts"] - out.rates * out.minutes[..., None]) * PRODUCTION, axis=-1)
         spread_loss = ops.log(out.spread) + 0.5 * (ops.stop_gradient(miss) / out.spread) ** 2
