@@ -3,8 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from engine.features.teammates import TEAM_MINUTES
-
 SEASON_GAMES = 82
 # The minutes at which a rout neither rests a player nor gives him the floor, and those of a middling regular.
 ROUT_NEUTRAL, MIDDLING = 17, 22
@@ -20,9 +18,8 @@ def contrasts(inputs: pd.DataFrame) -> pd.DataFrame:
     columns |= {
         "close_gap": inputs.minutes_close_8 - inputs.minutes_8,
         "share_gap": inputs.minutes_share - usual,
-        "room_to_grow": (TEAM_MINUTES - inputs.mates_minutes - usual) * usual * (38 - usual).clip(lower=0),
-        "assists_freed": inputs.mates_ast_change_15 * inputs.ast_long,
-        "rebounds_freed": inputs.mates_dreb_change_15 * inputs.dreb_long,
+        "assists_freed": inputs.mates_ast_change_25 * inputs.ast_long,
+        "rebounds_freed": inputs.mates_dreb_change_25 * inputs.dreb_long,
     }
     return pd.DataFrame(columns | _rate_trends(inputs) | _calendar(inputs))
 

@@ -19,7 +19,7 @@ from engine.store.history import History
 # What surrounds a player on a night. His form remembers these, so that tonight's can be set against them.
 SURROUNDINGS = (*CROWD, "opponent_allows", "own_pace")
 # Half-lives of that memory, in games.
-SURROUNDINGS_MEMORY = (3, 15, 60)
+SURROUNDINGS_MEMORY = (3, 25)
 # These are also remembered from his last box score alone.
 LAST_SURROUNDINGS = ["mates_minutes", "minutes_ahead", "size_minutes"]
 

@@ -61,7 +61,7 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
         _size_allowance(players["size"], opponent),
         tonight,
         rivalry(slate, players, absence),
-        _matchup(slate, players, around, changes.mates_stars_change_15, team.strength.fillna(0) - opponent.strength),
+        _matchup(slate, players, around, changes.mates_stars_change_25, team.strength.fillna(0) - opponent.strength),
     ]
     if "starter" in slate:
         parts.append(lineup(slate, players))
@@ -79,11 +79,9 @@ def _size_allowance(size: pd.Series, opponent: pd.DataFrame) -> pd.DataFrame:
 def occasion(slate: pd.DataFrame, players: pd.DataFrame, team: pd.DataFrame) -> pd.DataFrame:
     under_way = team.season == slate.season
     played = team.season_played.where(under_way, 0)
-    regular = slate.season_type == REGULAR_SEASON
     return slate[["home", "rest", "opponent_rest", "last_three_span"]].assign(
-        playoffs=~regular,
+        playoffs=slate.season_type != REGULAR_SEASON,
         season_played=played,
-        season_closing=(played - 70).clip(lower=0).where(regular, 0),
         win_share=team.win_share.where(under_way, 0.5),
         new_season=players.season != slate.season,
         new_team=players.team_id != slate.team_id,

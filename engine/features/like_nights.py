@@ -68,7 +68,7 @@ def like_nights(nights: pd.DataFrame, slate: pd.DataFrame, players: pd.DataFrame
 
 
 def _weighted_sums(past: pd.DataFrame, tonight: pd.DataFrame) -> np.ndarray:
-    """For one team. Matrices are [game, player], and weights are [coming game, past game].
+    """For one team. Matrices are [game, player], and weights are [row of tonight, night in memory].
 
     They are in double precision so that rounding, which depends on how many later games there are, changes no input.
     """
@@ -81,29 +81,28 @@ def _weighted_sums(past: pd.DataFrame, tonight: pd.DataFrame) -> np.ndarray:
         cells[games, columns] = values
         return cells
 
-    days = past.day.groupby(then).first().to_numpy()
-    age = np.searchsorted(days, tonight.day.groupby(now).first().to_numpy())[:, None] - np.arange(len(days))
-    in_memory = (age >= 1) & (age <= NIGHTS)
+    age = np.arange(1, NIGHTS + 1)
+    night = np.searchsorted(past.day.groupby(then).first().to_numpy(), tonight.day.to_numpy())[:, None] - age
+    on_record, night = night >= 0, night.clip(min=0)
     outcomes = matrix(then, past_who, past[list(_OUTCOMES)].assign(dressed=1).to_numpy(np.float32))
     present = tonight.present.to_numpy()
     was_away, is_away = 1 - outcomes[..., 0], 1 - matrix(now, who, present)
 
     def difference(stake_then: np.ndarray, stake_now: np.ndarray) -> np.ndarray:
-        gained = matrix(now, who, stake_now * present) @ was_away.T
-        return gained + is_away @ matrix(then, past_who, stake_then * past.played.to_numpy()).T
-
-    def summed(unlike: np.ndarray, half_life: float) -> np.ndarray:
-        weights = np.where(in_memory, np.exp(-unlike - age.clip(min=0) * np.log(2) / half_life), 0)
-        return np.tensordot(weights, outcomes, axes=1)[now, who]
+        at_stake = matrix(then, past_who, stake_then * past.played.to_numpy())
+        of_games = matrix(now, who, stake_now * present) @ was_away.T + is_away @ at_stake.T
+        # His own numbers hold if he plays, so any doubt about him is taken back out.
+        own = stake_now[:, None] * was_away[night, who[:, None]] - at_stake[night, who[:, None]]
+        return of_games[now[:, None], night] + (1 - present[:, None]) * own
 
     overall = difference(past.standing.to_numpy(), tonight.standing.to_numpy())
-    sums = [summed(overall / scale, half_life) for _, scale, half_life in KERNELS]
+    kernels = [(overall / scale, half_life) for _, scale, half_life in KERNELS]
     # The same again, minding most the players of his own size.
-    by_size = [
-        summed(difference(*(_stake_near(rows, centre) for rows in (past, tonight))) / 0.35, 15) for centre in SIZES
-    ]
+    by_size = np.stack([difference(*(_stake_near(rows, centre) for rows in (past, tonight))) for centre in SIZES])
     nearest = np.abs(tonight["size"].to_numpy()[:, None] - SIZES).argmin(axis=1)
-    return np.stack([*sums, np.stack(by_size)[nearest, np.arange(len(tonight))]], axis=1)
+    kernels.append((by_size[nearest, np.arange(len(tonight))] / 0.35, 15))
+    weights = [on_record * np.exp(-unlike) * 0.5 ** (age / half_life) for unlike, half_life in kernels]
+    return np.stack(weights, axis=1) @ outcomes[night, who[:, None]]
 
 
 def _stake_near(rows: pd.DataFrame, size: float) -> np.ndarray:

@@ -9,8 +9,8 @@ _OF_PLAYERS = [
     *("plus_minus_short", "plus_minus_mid", "plus_minus_long", "experience", "minutes_25", "minutes_regular"),
     *("output_25", "age"),
     # Who is missing or back, which the team's own record does not yet show.
-    *("mates_stars_change_15", "mates_role_change_15", "mates_minutes_change_15", "mates_stars_change_3"),
-    "mates_production_change_15",
+    *("mates_stars_change_25", "mates_role_change_25", "mates_minutes_change_25", "mates_stars_change_3"),
+    "mates_production_change_25",
 ]
 _OF_TEAM = ["team_strength", "team_strength_lately", "win_share", "last_three_span"]
 _NEWCOMER = {"minutes_25": 9, "minutes_regular": 9, "output_25": 8, "age": 24}

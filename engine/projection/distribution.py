@@ -17,7 +17,7 @@ DRAWS = 2000
 MINUTES_BANDS = np.array([7, 11, 15, 19, 23, 27, 31, 34])
 MOST_MINUTES = 53
 # The nights that lend their luck were trained on, so it is a little tamer than a new night's. Set on 2024.
-MINUTES_STRETCH, COUNT_STRETCH = 1.07, 1.025
+MINUTES_STRETCH, COUNT_STRETCH = 1.085, 1.03
 
 # Quantiles are looked up in tables: by luck in normal scores, the root of a count's mean, and a shot's accuracy.
 _LUCK = np.linspace(-4, 4, 256)

@@ -4,7 +4,7 @@ The arithmetic is written against the names that NumPy and `keras.ops` share: Ke
 NumPy answers with them in processes that never load TensorFlow.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -18,7 +18,7 @@ from engine.projection.examples import Expectation
 
 WIDTH, SHARED_WIDTH = 96, 32
 OUTLIER = 12
-BENCHES_AT_ONCE = 64
+BENCHES_AT_ONCE = 32
 
 
 class Outputs(NamedTuple):
@@ -29,6 +29,17 @@ class Outputs(NamedTuple):
     # The first two again, as judged before looking at teammates.
     first_play_logit: Any
     first_minutes: Any
+
+
+class Kit(NamedTuple):
+    """The array library, and the steps that each library does in its own way."""
+
+    ops: Any
+    sigmoid: Callable[[Any], Any]
+    silu: Callable[[Any], Any]
+    dropout: Callable[[Any], Any]
+    # For each row, the sum over its bench.
+    bench_total: Callable[[Any], Any]
 
 
 def layer_shapes(input_count: int) -> dict[str, tuple[int, int]]:
@@ -44,27 +55,21 @@ def layer_shapes(input_count: int) -> dict[str, tuple[int, int]]:
     }
 
 
-def forward(ops: Any, weights: Mapping[str, Any], inputs: Any, present: Any, base_rates: Any, dropout: Any) -> Outputs:
-    """Arrays are [team-game, seat, ...]. An empty seat has `present` 0."""
+def forward(kit: Kit, weights: Mapping[str, Any], inputs: Any, present: Any, base_rates: Any) -> Outputs:
+    """Arrays have a row for each player of some whole benches."""
+    ops, sigmoid, silu, dropout, bench_total = kit
 
     def dense(name: str, values: Any) -> Any:
-        flat = ops.matmul(ops.reshape(values, (-1, values.shape[-1])), weights[name]) + weights[f"{name}_bias"]
-        return ops.reshape(flat, (-1, values.shape[1], flat.shape[-1]))
-
-    def sigmoid(values: Any) -> Any:
-        return 0.5 + 0.5 * ops.tanh(0.5 * values)
-
-    def silu(values: Any) -> Any:
-        return values * sigmoid(values)
+        return ops.matmul(values, weights[name]) + weights[f"{name}_bias"]
 
     player = dropout(silu(dense("read", inputs)))
     claim = dense("claim", player)
     plays, share = sigmoid(3 * claim[..., :1]), sigmoid(claim[..., 1:])
     claimed = present * plays * share
     offers = claimed * dense("offer", player)
-    mates = (ops.sum(offers, axis=1, keepdims=True) - offers) / 3
+    mates = (bench_total(offers) - offers) / 3
     # How far the claims, with his own counted in full, overshoot the five places on the floor.
-    excess = 2 * (ops.sum(claimed, axis=1, keepdims=True) - claimed + plays * share - 5)
+    excess = 2 * (bench_total(claimed) - claimed + plays * share - 5)
     around = ops.concatenate([mates, excess, excess * share, share, plays], axis=-1)
     joined = silu(dense("own", player) + dense("mates", around))
     joined = joined + silu(dense("refine", joined))
@@ -113,20 +118,27 @@ class Network:
     members: list[dict[str, np.ndarray]]
 
     def expect(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> Expectation:
-        benches = Benches(slate)
-        arrays = (self.scaler(inputs), slate[["present"]].to_numpy(), base_rates(inputs))
-        seated = [benches.seated(values) for values in arrays]
-        chunks = [
-            self._mean_outputs(*(values[start : start + BENCHES_AT_ONCE] for values in seated))
-            for start in range(0, benches.shape[0], BENCHES_AT_ONCE)
-        ]
-        logit, minutes, spread, rates, *_ = (benches.rows(np.concatenate(part)) for part in zip(*chunks, strict=True))
-        return Expectation(0.5 + 0.5 * np.tanh(0.5 * logit), minutes, rates * minutes[:, None], spread)
+        bench = Benches(slate).bench
+        arrays = (self.scaler(inputs), slate[["present"]].to_numpy(), base_rates(inputs), bench)
+        chunks = list(slate.groupby(bench // BENCHES_AT_ONCE).indices.values())
+        outputs = [self._mean_outputs(*(values[rows] for values in arrays)) for rows in chunks]
+        places = np.argsort(np.concatenate(chunks))
+        logit, minutes, spread, rates, *_ = (np.concatenate(part)[places] for part in zip(*outputs, strict=True))
+        return Expectation(_sigmoid(logit), minutes, rates * minutes[:, None], spread)
 
-    def _mean_outputs(self, inputs: np.ndarray, present: np.ndarray, rates: np.ndarray) -> list[np.ndarray]:
+    def _mean_outputs(
+        self, inputs: np.ndarray, present: np.ndarray, rates: np.ndarray, bench: np.ndarray
+    ) -> list[np.ndarray]:
         # In double precision, so that a forecast does not depend on what else is in its batch.
-        inputs = inputs.astype(float)
-        outputs = [forward(np, weights, inputs, present, rates, lambda kept: kept) for weights in self.members]
+        inputs, seats = inputs.astype(float), np.eye(BENCHES_AT_ONCE)[bench % BENCHES_AT_ONCE]
+        kit = Kit(
+            np,
+            _sigmoid,
+            silu=lambda values: values * _sigmoid(values),
+            dropout=lambda values: values,
+            bench_total=lambda values: seats @ (seats.T @ values),
+        )
+        outputs = [forward(kit, weights, inputs, present, rates) for weights in self.members]
         return [np.mean(part, axis=0) for part in zip(*outputs, strict=True)]
 
     def save(self, folder: Path) -> None:
@@ -139,3 +151,7 @@ class Network:
             stacked = dict(file)
         scaler = Scaler(stacked.pop("centre"), stacked.pop("scale"))
         return cls(scaler, [dict(zip(stacked, layers, strict=True)) for layers in zip(*stacked.values(), strict=True)])
+
+
+def _sigmoid(values: np.ndarray) -> np.ndarray:
+    return 0.5 + 0.5 * np.tanh(0.5 * values)

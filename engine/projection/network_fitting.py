@@ -1,5 +1,6 @@
 """Fits the bench network with Keras."""
 
+import os
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -8,10 +9,11 @@ import numpy as np
 from engine.features.counts import PRODUCTION
 from engine.features.teammates import Benches
 from engine.projection.examples import Examples
-from engine.projection.network import Network, Scaler, base_rates, forward, layer_shapes
+from engine.projection.network import Kit, Network, Scaler, base_rates, forward, layer_shapes
 from engine.projection.tensorflow_loader import keras, tensorflow
 
-MEMBERS, THREADS = 4, 2
+# How much of the weight decay and input shrinkage each member gets. Members held alike would make the same mistakes.
+MEMBER_RESTRAINT = (1, 0.6, 1, 0.6)
 EPOCHS = 14
 BENCHES_PER_STEP = 96
 FEWEST_STEPS = 100
@@ -35,20 +37,22 @@ def fit_network(examples: Examples) -> Network:
         "minutes": examples.minutes,
         "counts": examples.counts,
     }
-    table = {name: tensorflow.constant(np.asarray(columns.pop(name), dtype=np.float32)) for name in list(columns)}
+    table = {name: np.asarray(values, dtype=np.float32) for name, values in columns.items()}
     seats = benches.seated(np.arange(len(examples)) + 1).astype(np.int32) - 1
     steps = max(FEWEST_STEPS, EPOCHS * benches.shape[0] // BENCHES_PER_STEP)
-    trainers = [_Trainer(table, seats, steps, seed) for seed in range(MEMBERS)]
-    # A step is too small to share between cores, so members are fitted side by side.
-    with ThreadPoolExecutor(THREADS) as pool:
+    trainers = [_Trainer(table, seats, steps, seed, restraint) for seed, restraint in enumerate(MEMBER_RESTRAINT)]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
         return Network(scaler, list(pool.map(_Trainer.fit, trainers)))
 
 
 class _Trainer:
     """`seats` holds the table's row for each bench and seat, or -1 where the seat is empty."""
 
-    def __init__(self, table: dict[str, Any], seats: np.ndarray, steps: int, seed: int) -> None:
+    def __init__(
+        self, table: dict[str, np.ndarray], seats: np.ndarray, steps: int, seed: int, restraint: float
+    ) -> None:
         self._table, self._seats, self._steps, self._random = table, seats, steps, np.random.default_rng(seed)
+        self._shrinkage = {name: restraint * pull for name, pull in INPUT_SHRINKAGE.items()}
         self._weights = {}
         for name, shape in layer_shapes(table["inputs"].shape[-1]).items():
             size = 0.05 if name in ("head", "direct", "claim") else 1.0
@@ -59,7 +63,7 @@ class _Trainer:
         rate = keras.optimizers.schedules.CosineDecay(
             0.0, steps - warm_up, warmup_target=LEARNING_RATE, warmup_steps=warm_up
         )
-        self._optimizer = keras.optimizers.AdamW(rate, weight_decay=WEIGHT_DECAY)
+        self._optimizer = keras.optimizers.AdamW(rate, weight_decay=restraint * WEIGHT_DECAY)
         self._optimizer.exclude_from_weight_decay(var_names=["bias"])
         self._optimizer.build(list(self._weights.values()))
         self._dropout = keras.layers.Dropout(DROPOUT, seed=seed)
@@ -68,34 +72,34 @@ class _Trainer:
         count = len(self._seats)
         needed = self._steps * BENCHES_PER_STEP
         order = np.concatenate([self._random.permutation(count) for _ in range(needed // count + 1)])[:needed]
-        step = tensorflow.function(self._step, autograph=False)
+        shapes = {name: tensorflow.TensorSpec([None, *values.shape[1:]]) for name, values in self._table.items()}
+        step = tensorflow.function(self._step, [shapes, tensorflow.TensorSpec([None], "int64")], autograph=False)
         for batch in order.reshape(self._steps, -1):
-            step(self._table, self._seats[batch])
+            seats = self._seats[batch]
+            rows, bench = seats[seats >= 0], np.nonzero(seats >= 0)[0]
+            step({name: values[rows] for name, values in self._table.items()}, bench)
         return {name: weight.numpy() for name, weight in self._weights.items()}
 
-    def _step(self, table: dict[str, Any], seats: Any) -> None:
-        batch = {name: tensorflow.gather(values, tensorflow.maximum(seats, 0)) for name, values in table.items()}
-        taken = keras.ops.cast(seats >= 0, "float32")
-        batch |= {name: batch[name] * taken for name in ("present", "timed", "relevance")}
+    def _step(self, batch: dict[str, Any], bench: Any) -> None:
         weights = list(self._weights.values())
         with tensorflow.GradientTape() as tape:
-            loss = self._loss(batch)
+            loss = self._loss(batch, bench)
         self._optimizer.apply(tape.gradient(loss, weights), weights)
-        for name, shrinkage in INPUT_SHRINKAGE.items():
+        for name, shrinkage in self._shrinkage.items():
             layer = self._weights[name]
             size = keras.ops.sqrt(keras.ops.sum(layer * layer, axis=1, keepdims=True)) + 1e-8
             layer.assign(layer * keras.ops.relu(1 - self._optimizer.learning_rate * shrinkage / size))
 
-    def _loss(self, batch: dict[str, Any]) -> Any:
+    def _loss(self, batch: dict[str, Any], bench: Any) -> Any:
         ops = keras.ops
-        out = forward(
+        kit = Kit(
             ops,
-            self._weights,
-            batch["inputs"],
-            batch["present"][..., None],
-            batch["base_rates"],
-            lambda values: self._dropout(values, training=True),
+            ops.sigmoid,
+            ops.silu,
+            dropout=lambda values: self._dropout(values, training=True),
+            bench_total=lambda values: tensorflow.gather(ops.segment_sum(values, bench, BENCHES_PER_STEP), bench),
         )
+        out = forward(kit, self._weights, batch["inputs"], batch["present"][:, None], batch["base_rates"])
         miss = batch["minutes"] - out.minutes
         expected = out.rates * ops.maximum(batch["minutes"][..., None], 0.3)
         count_loss = ops.sum(expected - batch["counts"] * ops.log(expected + 1e-6), axis=-1)
