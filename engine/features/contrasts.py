@@ -14,12 +14,20 @@ def contrasts(inputs: pd.DataFrame) -> pd.DataFrame:
     usual = inputs.usual_minutes
     columns = {f"{name}_gap": inputs[name] - inputs.minutes_3 for name in _OTHER_MINUTES}
     columns |= {f"log_{name}": np.log1p(inputs[name]) for name in _LOGGED}
-    columns |= {f"{name}_cost": inputs[name] * (usual - ROUT_NEUTRAL) for name in ("rout_last", "routs_3")}
+    columns |= {
+        f"{name}_cost": inputs[name] * (usual - ROUT_NEUTRAL) for name in ("rout_last", "routs_3", "overtime_3")
+    }
     columns |= {
         "close_gap": inputs.minutes_close_8 - inputs.minutes_8,
         "share_gap": inputs.minutes_share - usual,
         "assists_freed": inputs.mates_ast_change_25 * inputs.ast_long,
         "rebounds_freed": inputs.mates_dreb_change_25 * inputs.dreb_long,
+    }
+    second_night = inputs.rest == 1
+    columns |= {
+        "second_night": second_night,
+        "second_night_age": second_night * (inputs.age - 26),
+        "second_night_legs": second_night * (inputs.minutes_last - MIDDLING),
     }
     return pd.DataFrame(columns | _rate_trends(inputs) | _calendar(inputs))
 

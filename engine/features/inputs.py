@@ -14,7 +14,7 @@ from engine.store.tables import REGULAR_SEASON
 
 _BOOKKEEPING = ["owner", "day", "season", "team_id", "team_games", "played_on"]
 _OWN_TEAM = [
-    *("pace", "produces", "strength", "strength_lately", "allows_production", "league_production"),
+    *("was_home", "pace", "produces", "strength", "strength_lately", "allows_production", "league_production"),
     *("rotation", "churn", "heavy_minutes", "starter_changes", "close_rotation", "starters_minutes", "lopsided"),
 ]
 _OPPONENT = [

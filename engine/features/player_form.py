@@ -135,6 +135,12 @@ def _impression_form(box: pd.DataFrame, timeline: Timeline, margin: np.ndarray) 
     rout = np.abs(margin).clip(8, 30) - 13
     beyond_team = (box.plus_minus - margin * box.minutes / 48).fillna(0).to_numpy()
     form = {"won_last": np.sign(margin), "rout_last": rout, "routs_3": timeline.means(rout, 3, timed)}
+    overtime = game_length(box).to_numpy() > 1
+    form |= {
+        "lead_last": margin.clip(-20, 20),
+        "overtime_last": overtime,
+        "overtime_3": timeline.means(overtime, 3, timed),
+    }
     for life in (1, 4):
         form[f"shooting_{life}"] = timeline.means(shooting, life, timed)
         form[f"beyond_team_{life}"] = timeline.means(beyond_team, life, timed)

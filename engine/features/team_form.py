@@ -76,6 +76,7 @@ def team_form(history: History) -> pd.DataFrame:
         league_production=league.production,
         team_games=timeline.sums(np.ones(len(sides)), 1.0),
         margin=margin,
+        was_home=sides.home,
     ).astype(np.float32)
     return form.assign(owner=sides.team_id, day=sides.day, season=sides.season, game_id=sides.game_id)
 

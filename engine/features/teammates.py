@@ -10,7 +10,7 @@ SHARED_RATES = ("usage", "ast", "dreb", "oreb", "blk", "production")
 CROWD = (
     *("mates_minutes", "mates_count", "minutes_ahead", "size_minutes", "size_ahead", "mates_role", "mates_stars"),
     *(f"mates_{rate}" for rate in SHARED_RATES),
-    "mates_size",
+    *("mates_size", "handler_minutes", "usage_pecking", "rebound_pecking"),
 )
 
 
@@ -60,7 +60,7 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     claimed = own * present
     mates_minutes = benches.others(claimed)
 
-    seated_own, alike = benches.seated(own), _alike(benches, players)
+    seated_own, alike = benches.seated(own), _alike(benches, players["size"])
     rivals = benches.seated(claimed)[:, None, :] * benches.pairs
     ahead = 0.5 + 0.5 * np.tanh((seated_own[:, None, :] - seated_own[:, :, None]) / 4)
 
@@ -74,6 +74,11 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
         "mates_role": benches.others(present * players.minutes_25.fillna(0).to_numpy() ** 2) / 30,
         "mates_stars": benches.others(present * np.clip(output - 22, 0, None)),
     }
+    columns["handler_minutes"] = benches.rows((rivals * _alike(benches, players.ast_long / 0.06)).sum(axis=2))
+    for name, rate in (("usage", players.usage_long), ("rebound", players.dreb_long)):
+        # His share of what the side's leader takes.
+        most = benches.seated(claimed * rate.to_numpy()).max(axis=1)[benches.bench]
+        columns[f"{name}_pecking"] = (own * rate.to_numpy() / most.clip(min=1e-3)).clip(max=1)
     traits = {rate: players[f"{rate}_mid"] for rate in SHARED_RATES} | {"size": players["size"]}
     for name, trait in traits.items():
         columns[f"mates_{name}"] = benches.others(claimed * trait.to_numpy()) / mates_minutes.clip(min=1)
@@ -83,26 +88,31 @@ def crowd(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
 def rivalry(slate: pd.DataFrame, players: pd.DataFrame, absence: pd.Series) -> pd.DataFrame:
     """Whether the teammates who want his minutes are rising, falling, new, or just back from an `absence`."""
     benches, present, own = Benches(slate), slate.present.to_numpy(), usual_minutes(players)
-    rivals = _alike(benches, players) * benches.pairs * benches.seated(present)[:, None, :]
+    rivals = _alike(benches, players["size"]) * benches.pairs * benches.seated(present)[:, None, :]
     returning = (absence * players.minutes_8).fillna(0).to_numpy()
     traits = {
         "trend": players.minutes_1 - players.minutes_8,
         "slump": players.minutes_25 - players.minutes_3,
         "quality": (players.production_mid - 0.95) * own,
+        "fouls": (players.fouls_last - 3).clip(lower=0),
+        "shooting": players.shooting_4,
+        "returning": pd.Series(returning, slate.index),
         "new": (players.team_id != slate.team_id) * own,
     }
     felt = benches.rows(rivals @ benches.seated(pd.DataFrame(traits).fillna(0).to_numpy()))
     return pd.DataFrame(felt, slate.index, [f"rivals_{name}" for name in traits]).assign(
         returning=returning,
+        mates_last_gap=benches.others(present * (players.minutes_last - players.minutes_3).fillna(0).to_numpy()),
+        mates_slump=benches.others(present * traits["slump"].fillna(0).to_numpy()),
         mates_returning=benches.others(present * returning),
         mates_to_regain=benches.others(present * players.minutes_to_regain.fillna(0).to_numpy()),
     )
 
 
-def _alike(benches: Benches, players: pd.DataFrame) -> np.ndarray:
-    """How near in size each [team-game, seat, other seat] are."""
-    size = benches.seated(players["size"].to_numpy())
-    return np.exp(-((size[:, None, :] - size[:, :, None]) ** 2))
+def _alike(benches: Benches, trait: pd.Series) -> np.ndarray:
+    """How near in a trait each [team-game, seat, other seat] are."""
+    seated = benches.seated(trait.to_numpy())
+    return np.exp(-((seated[:, None, :] - seated[:, :, None]) ** 2))
 
 
 def lineup(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:

@@ -105,7 +105,7 @@ class _Trainer:
         count_loss = ops.sum(expected - batch["counts"] * ops.log(expected + 1e-6), axis=-1)
         output_miss = ops.sum((batch["counts"] - out.rates * out.minutes[..., None]) * PRODUCTION, axis=-1)
         spread_loss = ops.log(out.spread) + 0.5 * (ops.stop_gradient(miss) / out.spread) ** 2
-        if_played = (output_miss / 9) ** 2 + 0.15 * count_loss + 0.3 * spread_loss
+        if_played = (output_miss / 9) ** 2 + 0.3 * count_loss + 0.3 * spread_loss
 
         def court_time_loss(play_logit: Any, minutes: Any) -> Any:
             sat = ops.binary_crossentropy(batch["played"], play_logit, from_logits=True)
