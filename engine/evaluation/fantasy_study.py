@@ -10,6 +10,7 @@ from scipy import stats
 from engine.evaluation.players import forecast_table, require_seasons
 from engine.features.counts import lines_of
 from engine.features.form import Form
+from engine.features.inputs import slate_inputs
 from engine.features.slate import Knowing, past_slate
 from engine.features.ten_games import GAMES, WEIGHTED, WEIGHTINGS, ten_game_form, ten_game_inputs
 from engine.progress import Progress, portion
@@ -118,10 +119,10 @@ def _our_misses(history: History, rows: StudyRows, progress: Progress) -> np.nda
     seasons, forecasts = rows.keys.season.unique(), []
     for number, season in enumerate(seasons):
         apart = (examples.slate.season - season).abs()
-        others, held_out = examples.where(apart.between(1, NEARBY_SEASONS)), examples.where(apart == 0)
+        others = examples.where(apart.between(1, NEARBY_SEASONS))
         model = PlayerModel.fit(others, portion(progress, number / len(seasons), (number + 1) / len(seasons)))
-        held_out = held_out.seen_as(form, Fitness.fit(form, others.slate).foreseen(form, held_out.slate))
-        expected = model.expect(held_out.slate, held_out.inputs)
-        forecasts.append(forecast_table(held_out.slate, expected, model.distribution(others)))
+        held_out = Fitness.fit(form, others.slate).foreseen(form, examples.slate[apart == 0])
+        expected = model.expect(held_out, slate_inputs(form, held_out))
+        forecasts.append(forecast_table(held_out, expected, model.distribution(others)))
     said = rows.keys.merge(pd.concat(forecasts), how="left")
     return (said["mean"] * said.play_probability).to_numpy() - rows.points

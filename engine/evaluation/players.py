@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.errors import InputError
-from engine.evaluation.foresight import Foresight
+from engine.evaluation.monthly import MonthlyModels
 from engine.features.counts import stat_lines
 from engine.features.form import Form
 from engine.features.slate import Knowing
@@ -33,19 +33,20 @@ def require_earlier_season(history: History, seasons: Sequence[int]) -> None:
 
 
 def backtest_players(history: History, seasons: Sequence[int], knowing: Knowing, progress: Progress) -> pd.DataFrame:
-    """Form moves on daily. The player model is fitted before each season, on the seasons before it."""
+    """Form moves on daily. The models are fitted before each season, and brought up to date each month."""
     require_earlier_season(history, seasons)
     progress("Building inputs", 0, 1)
     form = Form.of(history)
     examples = Examples.of(history, form, knowing)
-    foresight, forecasts = Foresight(form, examples.slate), []
+    forecasts = []
     for number, season in enumerate(seasons):
         past = examples.where(examples.slate.season < season)
-        coming = foresight.before_tip_off(examples.where(examples.slate.season == season))
-        model = PlayerModel.fit(past, portion(progress, number / len(seasons), (number + 1) / len(seasons)))
-        forecasts.append(
-            forecast_table(coming.slate, model.expect(coming.slate, coming.inputs), model.distribution(past))
-        )
+        its_progress = portion(progress, number / len(seasons), (number + 1) / len(seasons))
+        model = PlayerModel.fit(past, portion(its_progress, 0, 0.8))
+        distribution = model.distribution(past)
+        its_progress(f"Walking through {season}", 0.8, 1)
+        months = MonthlyModels(form, examples, model, season).forecasts(examples.slate.season == season)
+        forecasts += [forecast_table(slate, expected, distribution) for slate, expected in months]
     return pd.concat(forecasts, ignore_index=True)
 
 

@@ -11,16 +11,15 @@ import pandas as pd
 
 from engine.clock import NEW_YORK
 from engine.errors import InputError
-from engine.evaluation.foresight import Foresight
+from engine.evaluation.monthly import MonthlyModels
 from engine.evaluation.players import forecast_table, require_earlier_season
 from engine.features.counts import lines_of
 from engine.features.form import Form
-from engine.features.slate import Knowing, past_slate
+from engine.features.slate import Knowing
 from engine.news import LISTS_KEPT, Injury, News, RosterSpot, Status
 from engine.outlook import Outlook, build_outlook
 from engine.progress import Progress
 from engine.projection.examples import Examples
-from engine.projection.fitness import Fitness
 from engine.scoring import DRAFTKINGS
 from engine.snapshot import Snapshot
 from engine.store.history import History
@@ -39,7 +38,6 @@ class Replay:
     season: int
     form: Form
     models: Snapshot
-    foresight: Foresight
 
     @classmethod
     @contextmanager
@@ -48,9 +46,7 @@ class Replay:
         opening = history.games.tip[history.games.season == season].min()
         with TemporaryDirectory() as folder:
             published = train(history.as_of(opening), Path(folder), opening, progress)
-            form = Form.of(history)
-            foresight = Foresight(form, form.in_hindsight(past_slate(history)))
-            yield cls(history, season, form, Snapshot(published), foresight)
+            yield cls(history, season, Form.of(history), Snapshot(published))
 
     @property
     def box(self) -> pd.DataFrame:
@@ -59,12 +55,16 @@ class Replay:
         box = box[(box.season == self.season) & (box.season_type == REGULAR_SEASON)]
         return box.assign(points=DRAFTKINGS.points(lines_of(box)))
 
-    def outlook(self, day: date, inactives: pd.DataFrame | None = None) -> Outlook:
-        """That morning's. With no `inactives` there is no news, as when offline."""
+    def outlook(
+        self, day: date, inactives: pd.DataFrame | None = None, monthly: MonthlyModels | None = None
+    ) -> Outlook:
+        """That morning's. With no `inactives` there is no news, as when offline; with no `monthly`, no model moves."""
         now = datetime.combine(day, MORNING, NEW_YORK)
         known = self.history.since(self.season - 1).as_of(now)
-        form, fitness = self.form.latest(pd.Timestamp(day)), self.foresight.fitness_on(pd.Timestamp(day))
-        snapshot = _Rewound(self.models, form, fitness, records(known))
+        snapshot = _Rewound(self.models, self.form.latest(pd.Timestamp(day)), records(known))
+        if monthly:
+            player_model, fitness = monthly.on(pd.Timestamp(day))
+            vars(snapshot).update(player_model=player_model, fitness=fitness)
         return build_outlook(snapshot, News() if inactives is None else self._news(day, now, inactives), now)
 
     def _news(self, day: date, now: datetime, inactives: pd.DataFrame) -> News:
@@ -87,11 +87,11 @@ class Replay:
 class _Rewound(Snapshot):
     """The models of one snapshot with the records of another day."""
 
-    def __init__(self, models: Snapshot, form: Form, fitness: Fitness, tables: dict[str, pd.DataFrame]) -> None:
+    def __init__(self, models: Snapshot, form: Form, tables: dict[str, pd.DataFrame]) -> None:
         super().__init__(models.published)
         models.load_everything()
-        parts = ("player_model", "distribution", "attendance", "game_model", "panel")
-        vars(self).update({part: getattr(models, part) for part in parts}, form=form, fitness=fitness, tables=tables)
+        parts = ("player_model", "distribution", "attendance", "fitness", "game_model", "panel")
+        vars(self).update({part: getattr(models, part) for part in parts}, form=form, tables=tables)
 
     def _table(self, name: str) -> pd.DataFrame:
         return vars(self)["tables"][name]
@@ -109,11 +109,13 @@ def read_inactives(path: Path, history: History, season: int) -> pd.DataFrame:
 
 def replay_live(replay: Replay, inactives: pd.DataFrame, every: int, progress: Progress) -> dict[str, float]:
     """Every so many days through the live path, against the morning backtest of the same models on the same rows."""
-    box, live = replay.box, []
+    box, models, live = replay.box, replay.models, []
+    examples = Examples.of(replay.history, replay.form, Knowing.MORNING)
+    monthly = MonthlyModels(replay.form, examples, models.player_model, replay.season)
     days = sorted(set(box.day[box.game_id.isin(inactives.game_id)].dt.date))[1::every]
     for number, day in enumerate(days):
         progress(f"Replaying {day}", number, len(days))
-        board = replay.outlook(day, inactives).board
+        board = replay.outlook(day, inactives, monthly).board
         rows = pd.concat(
             [board.rows[["game_id", "athlete_id", "day", "play_probability"]], board.points(DRAFTKINGS)], axis=1
         )
@@ -121,12 +123,8 @@ def replay_live(replay: Replay, inactives: pd.DataFrame, every: int, progress: P
     roster = pd.concat(live).merge(box[["game_id", "athlete_id", "played", "points"]], how="left")
     played = roster.played.fillna(False).astype(bool)
 
-    examples = Examples.of(replay.history, replay.form, Knowing.MORNING)
-    examples = replay.foresight.before_tip_off(examples.where(examples.slate.game_id.isin(roster.game_id)))
-    models = replay.models
-    tested = forecast_table(
-        examples.slate, models.player_model.expect(examples.slate, examples.inputs), models.distribution
-    )
+    months = monthly.forecasts(examples.slate.game_id.isin(roster.game_id))
+    tested = pd.concat(forecast_table(slate, expected, models.distribution) for slate, expected in months)
     rows = roster[played].merge(tested[["game_id", "athlete_id", "mean"]].rename(columns={"mean": "tested"}))
     live_rmse, tested_rmse = (float(((rows[name] - rows.points) ** 2).mean() ** 0.5) for name in ("mean", "tested"))
     return {

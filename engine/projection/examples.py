@@ -1,6 +1,6 @@
 """What the player models learn from, and what each of them gives back."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,7 @@ class Examples:
     """Past slates with their inputs and outcomes, row for row.
 
     They know in hindsight who sat hurt, so that a model learns what an absence does and not what a doubt does.
-    To be forecast, they must first be `seen_as` they looked before tip-off.
+    A forecast must be made from the slate that `Fitness.foreseen` gives.
     """
 
     slate: pd.DataFrame
@@ -39,9 +39,6 @@ class Examples:
         slate, box = form.in_hindsight(past_slate(history, knowing)), history.box
         minutes = box.minutes.fillna(0).to_numpy(np.float32)
         return cls(slate, slate_inputs(form, slate), box.played.to_numpy(), has_minutes(box), minutes, counts_of(box))
-
-    def seen_as(self, form: Form, slate: pd.DataFrame) -> "Examples":
-        return replace(self, slate=slate, inputs=slate_inputs(form, slate))
 
     def where(self, keep: pd.Series | np.ndarray) -> "Examples":
         rows = np.flatnonzero(keep)

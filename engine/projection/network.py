@@ -20,6 +20,8 @@ WIDTH, SHARED_WIDTH = 96, 32
 OUTLIER = 12
 BENCHES_AT_ONCE = 32
 
+Weights = dict[str, np.ndarray]
+
 
 class Outputs(NamedTuple):
     play_logit: Any
@@ -115,7 +117,7 @@ class Network:
     """The mean of a few networks fitted from different starts."""
 
     scaler: Scaler
-    members: list[dict[str, np.ndarray]]
+    members: list[Weights]
 
     def expect(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> Expectation:
         bench = Benches(slate).bench

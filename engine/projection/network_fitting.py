@@ -1,19 +1,21 @@
 """Fits the bench network with Keras."""
 
 import os
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
 from engine.features.counts import PRODUCTION
+from engine.features.decay import relevance
 from engine.features.teammates import Benches
 from engine.projection.examples import Examples
-from engine.projection.network import Kit, Network, Scaler, base_rates, forward, layer_shapes
+from engine.projection.network import Kit, Network, Scaler, Weights, base_rates, forward, layer_shapes
 from engine.projection.tensorflow_loader import keras, tensorflow
 
 # How much of the weight decay and input shrinkage each member gets. Members held alike would make the same mistakes.
-MEMBER_RESTRAINT = (1, 0.6, 1, 0.6)
+MEMBER_RESTRAINT = (1, 0.75, 1, 0.75)
 EPOCHS = 14
 BENCHES_PER_STEP = 96
 FEWEST_STEPS = 100
@@ -22,76 +24,136 @@ WEIGHT_DECAY = 0.5
 DROPOUT = 0.1
 # A group lasso: by layer, how hard each input's weights are pulled to zero together. Most inputs say little.
 INPUT_SHRINKAGE = {"read": 0.25, "direct": 0.15}
+# A refresh draws its games with odds that halve over this many years.
+REFRESH_EPOCHS, REFRESH_RATE, REFRESH_YEARS = 0.8, 3e-4, 2.5
 
 
 def fit_network(examples: Examples) -> Network:
-    scaler, benches = Scaler.fit(examples.inputs), Benches(examples.slate)
-    relevance = examples.relevance
-    columns = {
-        "inputs": scaler(examples.inputs),
-        "base_rates": base_rates(examples.inputs),
-        "present": examples.slate.present,
-        "relevance": examples.slate.present * relevance,
-        "played": examples.played,
-        "timed": examples.timed * relevance,
-        "minutes": examples.minutes,
-        "counts": examples.counts,
-    }
-    table = {name: np.asarray(values, dtype=np.float32) for name, values in columns.items()}
-    seats = benches.seated(np.arange(len(examples)) + 1).astype(np.int32) - 1
-    steps = max(FEWEST_STEPS, EPOCHS * benches.shape[0] // BENCHES_PER_STEP)
-    trainers = [_Trainer(table, seats, steps, seed, restraint) for seed, restraint in enumerate(MEMBER_RESTRAINT)]
+    scaler = Scaler.fit(examples.inputs)
+    lessons, input_count = _Lessons(examples, scaler), examples.inputs.shape[1]
+    steps = max(FEWEST_STEPS, EPOCHS * len(lessons.seats) // BENCHES_PER_STEP)
+    trainers = [_Trainer(input_count, restraint) for restraint in MEMBER_RESTRAINT]
+
+    def fit(member: int) -> Weights:
+        random = np.random.default_rng(member)
+        start = _random_weights(input_count, random)
+        epochs = range(steps * BENCHES_PER_STEP // len(lessons.seats) + 1)
+        order = np.concatenate([random.permutation(len(lessons.seats)) for _ in epochs])
+        return trainers[member].fit(start, lessons.batches(order, steps), _rates(LEARNING_RATE, steps), random)
+
+    return Network(scaler, _each_member(fit))
+
+
+class Refresher:
+    """Carries a fitted network one gentle pass further, over games that include newer ones."""
+
+    def __init__(self, network: Network) -> None:
+        self._network = network
+        self._trainers = [_Trainer(len(network.scaler.centre), restraint) for restraint in MEMBER_RESTRAINT]
+
+    def refreshed(self, examples: Examples) -> Network:
+        lessons = _Lessons(examples, self._network.scaler)
+        steps = max(1, round(REFRESH_EPOCHS * len(lessons.seats) / BENCHES_PER_STEP))
+        odds = relevance(examples.slate.day, REFRESH_YEARS)[lessons.seats[:, 0]].astype(float)
+
+        def fit(member: int) -> Weights:
+            random = np.random.default_rng(member)
+            batches = lessons.batches(random.choice(len(odds), steps * BENCHES_PER_STEP, p=odds / odds.sum()), steps)
+            return self._trainers[member].fit(
+                self._network.members[member], batches, _rates(REFRESH_RATE, steps), random
+            )
+
+        return Network(self._network.scaler, _each_member(fit))
+
+
+def _each_member(fit: Callable[[int], Weights]) -> list[Weights]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return Network(scaler, list(pool.map(_Trainer.fit, trainers)))
+        return list(pool.map(fit, range(len(MEMBER_RESTRAINT))))
+
+
+def _random_weights(input_count: int, random: np.random.Generator) -> Weights:
+    weights: Weights = {}
+    for name, shape in layer_shapes(input_count).items():
+        size = 0.05 if name in ("head", "direct", "claim") else 1.0
+        weights |= {name: random.normal(0, size / np.sqrt(shape[0]), shape), f"{name}_bias": np.zeros(shape[1])}
+    return weights
+
+
+def _rates(peak: float, steps: int) -> np.ndarray:
+    """A short climb, then half a cosine down to nothing."""
+    climb = min(100, steps // 10)
+    fall = 0.5 + 0.5 * np.cos(np.linspace(0, np.pi, steps - climb, endpoint=False))
+    return (peak * np.r_[np.linspace(0, 1, climb, endpoint=False), fall]).astype(np.float32)
+
+
+class _Lessons:
+    """Examples as arrays. `seats` holds the row for each bench and seat, or -1 where the seat is empty."""
+
+    def __init__(self, examples: Examples, scaler: Scaler) -> None:
+        weight = examples.relevance
+        columns = {
+            "inputs": scaler(examples.inputs),
+            "base_rates": base_rates(examples.inputs),
+            "present": examples.slate.present,
+            "relevance": examples.slate.present * weight,
+            "played": examples.played,
+            "timed": examples.timed * weight,
+            "minutes": examples.minutes,
+            "counts": examples.counts,
+        }
+        self._table = {name: np.asarray(values, dtype=np.float32) for name, values in columns.items()}
+        self.seats = Benches(examples.slate).seated(np.arange(len(examples)) + 1).astype(np.int32) - 1
+
+    def batches(self, order: np.ndarray, steps: int) -> Iterator[dict[str, np.ndarray]]:
+        for benches in order[: steps * BENCHES_PER_STEP].reshape(steps, -1):
+            seats = self.seats[benches]
+            rows, bench = seats[seats >= 0], np.nonzero(seats >= 0)[0]
+            yield {name: values[rows] for name, values in self._table.items()} | {"bench": bench}
 
 
 class _Trainer:
-    """`seats` holds the table's row for each bench and seat, or -1 where the seat is empty."""
+    """One member's variables and compiled step, which take a second to make and so are used again."""
 
-    def __init__(
-        self, table: dict[str, np.ndarray], seats: np.ndarray, steps: int, seed: int, restraint: float
-    ) -> None:
-        self._table, self._seats, self._steps, self._random = table, seats, steps, np.random.default_rng(seed)
+    def __init__(self, input_count: int, restraint: float) -> None:
+        blank = _random_weights(input_count, np.random.default_rng(0))
+        self._weights = {name: keras.Variable(values, dtype="float32", name=name) for name, values in blank.items()}
         self._shrinkage = {name: restraint * pull for name, pull in INPUT_SHRINKAGE.items()}
-        self._weights = {}
-        for name, shape in layer_shapes(table["inputs"].shape[-1]).items():
-            size = 0.05 if name in ("head", "direct", "claim") else 1.0
-            start = self._random.normal(0, size / np.sqrt(shape[0]), shape)
-            self._weights[name] = keras.Variable(start, dtype="float32", name=name)
-            self._weights[f"{name}_bias"] = keras.Variable(np.zeros(shape[1]), dtype="float32", name=f"{name}_bias")
-        warm_up = min(100, steps // 4)
-        rate = keras.optimizers.schedules.CosineDecay(
-            0.0, steps - warm_up, warmup_target=LEARNING_RATE, warmup_steps=warm_up
-        )
-        self._optimizer = keras.optimizers.AdamW(rate, weight_decay=restraint * WEIGHT_DECAY)
+        self._optimizer = keras.optimizers.AdamW(weight_decay=restraint * WEIGHT_DECAY)
         self._optimizer.exclude_from_weight_decay(var_names=["bias"])
         self._optimizer.build(list(self._weights.values()))
-        self._dropout = keras.layers.Dropout(DROPOUT, seed=seed)
+        self._dropout = keras.layers.Dropout(DROPOUT, seed=0)
+        self._compiled_step: Any = None
 
-    def fit(self) -> dict[str, np.ndarray]:
-        count = len(self._seats)
-        needed = self._steps * BENCHES_PER_STEP
-        order = np.concatenate([self._random.permutation(count) for _ in range(needed // count + 1)])[:needed]
-        shapes = {name: tensorflow.TensorSpec([None, *values.shape[1:]]) for name, values in self._table.items()}
-        step = tensorflow.function(self._step, [shapes, tensorflow.TensorSpec([None], "int64")], autograph=False)
-        for batch in order.reshape(self._steps, -1):
-            seats = self._seats[batch]
-            rows, bench = seats[seats >= 0], np.nonzero(seats >= 0)[0]
-            step({name: values[rows] for name, values in self._table.items()}, bench)
+    def fit(
+        self, start: Weights, batches: Iterator[dict[str, np.ndarray]], rates: np.ndarray, random: np.random.Generator
+    ) -> Weights:
+        for name, weight in self._weights.items():
+            weight.assign(start[name])
+        for memory in self._optimizer.variables:
+            memory.assign(np.zeros(memory.shape))
+        self._dropout.seed_generator.state.assign([random.integers(2**31), 0])
+        for batch, rate in zip(batches, rates, strict=True):
+            self._compiled_step = self._compiled_step or self._compile(batch)
+            self._compiled_step(batch, rate)
         return {name: weight.numpy() for name, weight in self._weights.items()}
 
-    def _step(self, batch: dict[str, Any], bench: Any) -> None:
+    def _compile(self, batch: dict[str, np.ndarray]) -> Any:
+        shapes = {name: tensorflow.TensorSpec([None, *rows.shape[1:]], rows.dtype) for name, rows in batch.items()}
+        return tensorflow.function(self._step, [shapes, tensorflow.TensorSpec([])], autograph=False)
+
+    def _step(self, batch: dict[str, Any], rate: Any) -> None:
         weights = list(self._weights.values())
         with tensorflow.GradientTape() as tape:
-            loss = self._loss(batch, bench)
+            loss = self._loss(batch)
+        self._optimizer.learning_rate = rate
         self._optimizer.apply(tape.gradient(loss, weights), weights)
         for name, shrinkage in self._shrinkage.items():
             layer = self._weights[name]
             size = keras.ops.sqrt(keras.ops.sum(layer * layer, axis=1, keepdims=True)) + 1e-8
-            layer.assign(layer * keras.ops.relu(1 - self._optimizer.learning_rate * shrinkage / size))
+            layer.assign(layer * keras.ops.relu(1 - rate * shrinkage / size))
 
-    def _loss(self, batch: dict[str, Any], bench: Any) -> Any:
-        ops = keras.ops
+    def _loss(self, batch: dict[str, Any]) -> Any:
+        ops, bench = keras.ops, batch["bench"]
         kit = Kit(
             ops,
             ops.sigmoid,

@@ -17,10 +17,8 @@ from bot.state import post_claims
 from bot.state.schema import Base, PostedGame, PostedPlayer
 from bot.state.schema import Server as ServerRow
 from engine.clock import NEW_YORK, slate_day
-from engine.evaluation.foresight import Foresight
 from engine.evaluation.replay import Replay
 from engine.features.form import Form
-from engine.features.slate import past_slate
 from engine.picks.tonight import games_tonight
 from engine.store.history import History
 from engine.teams import team_code
@@ -43,10 +41,9 @@ async def real(real_dir, real_history, tmp_path, monkeypatch):
     history = real_history.since(2025)
     async with running(Settings(data_dir=tmp_path, offline=True), REAL_NOW) as world:
         form, models = Form.of(history), services_at(real_dir, REAL_NOW).snapshot()
-        foresight = Foresight(form, form.in_hindsight(past_slate(history)))
 
         async def morning(day, history=history):
-            snapshot = Replay(history, 2025, form, models, foresight).outlook(day).snapshot
+            snapshot = Replay(history, 2025, form, models).outlook(day).snapshot
             monkeypatch.setattr("bot.desk.Desk._newest_snapshot", lambda desk: snapshot)
             await world.tick(datetime.combine(day, time(11), NEW_YORK))
 

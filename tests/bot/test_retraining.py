@@ -25,10 +25,8 @@ from bot.services import Services
 from bot.settings import Schedule, Settings, Sources
 from engine.clock import NEW_YORK
 from engine.errors import NotReadyError, SourceError
-from engine.evaluation.foresight import Foresight
 from engine.evaluation.replay import Replay
 from engine.features.form import Form
-from engine.features.slate import past_slate
 from engine.projection.answer import predict
 from engine.scoring import DRAFTKINGS
 from engine.sources.releases.reading import PLAYER_BOX, SCHEDULE
@@ -235,9 +233,7 @@ def test_a_new_season_is_picked_up_before_it_has_box_scores(data_dir, releases, 
     assert from_folder(data_dir, folder, october).sync(unreported).updated == [2026]
     assert (SeasonStore(data_dir).read_all(GAMES).season == 2026).sum() == 15
 
-    form = Form.of(history)
-    foresight = Foresight(form, form.in_hindsight(past_slate(history)))
-    opener = Replay(SeasonStore(data_dir).history(), 2026, form, outlook.snapshot, foresight).outlook(october.date())
+    opener = Replay(SeasonStore(data_dir).history(), 2026, Form.of(history), outlook.snapshot).outlook(october.date())
     star = stars(outlook)[0].name
     said = predict(opener, star, DRAFTKINGS)
     assert said.game.tip.date() == october.date() and said.play_probability > 0.9
