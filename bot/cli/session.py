@@ -25,11 +25,14 @@ def open_outlook(services: "Services | None" = None) -> "Outlook":
     services = services or open_services()
     snapshot = services.snapshot()
     if snapshot is None:
-        if services.settings.now is None or not services.shelf.names():
+        if not services.shelf.names():
             raise NotReadyError("There is no usable model yet. Run `sixthman sync`, then `sixthman train`.")
-        typer.echo(
-            f"Every model has seen games after {services.clock():%Y-%m-%d %H:%M}; training one for then.", err=True
-        )
+        if services.shelf.names(services.clock()):
+            typer.echo("The saved models are damaged or from another version; training a new one.", err=True)
+        else:
+            typer.echo(
+                f"Every model has seen games after {services.clock():%Y-%m-%d %H:%M}; training one for then.", err=True
+            )
         snapshot = train_here(services)
     return build_outlook(snapshot, services.news(), services.clock())
 

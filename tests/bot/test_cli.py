@@ -175,3 +175,12 @@ def test_secrets_are_struck_from_logs():
     logged = Redacting(["tok.en"]).format(logging.makeLogRecord({"msg": text}))
     assert logged.count("[secret]") == 5
     assert not any(secret in logged for secret in ("tok.en", "hunter2", "AEB", "1-2", "aW50"))
+
+
+def test_models_of_an_older_format_are_replaced_on_first_use(run, data_dir, outlook, monkeypatch):
+    monkeypatch.setattr("engine.training.PlayerModel.fit", lambda *_: outlook.snapshot.player_model)
+    monkeypatch.setattr("engine.training.Panel.fit", lambda *_: outlook.snapshot.panel)
+    for manifest in data_dir.glob("snapshots/*/manifest.json"):
+        manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 1}))
+    star, _ = stars(outlook)
+    assert run("predict", star.name, "--json")["player"] == star.name

@@ -30,6 +30,17 @@ def test_a_morning_snapshot_gives_the_inputs_that_training_saw(history, knowing)
     pd.testing.assert_frame_equal(slate_inputs(that_morning, slate[slate.day == day]), trained_on, atol=2e-3)
 
 
+def test_doubt_about_a_player_changes_his_teammates_like_nights_but_not_his_own(history):
+    form, slate = Form.of(history), past_slate(history)
+    slate = slate[slate.game_id == slate.game_id.iloc[-1]]
+    sure = slate_inputs(form, slate)
+    star = sure.minutes_8.idxmax()
+    doubted = slate_inputs(form, slate.assign(present=slate.present.mask(slate.index == star, 0.3)))
+    moved = (doubted - sure).filter(like="like_").abs().max(axis=1)
+    assert moved[star] < 1e-4
+    assert moved[slate.team_id == slate.team_id[star]].median() > 0.1
+
+
 def test_a_replay_sees_no_later_result(history):
     now = history.games.tip.iloc[700]
     known = history.as_of(now)
