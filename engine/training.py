@@ -1,5 +1,6 @@
 """Stored seasons in, a published snapshot out."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 from pathlib import Path
 
@@ -49,27 +50,29 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
     in_trial = examples.slate.day >= trial_days.iloc[0]
 
     shelf = SnapshotShelf(data_dir)
-    model, note = PlayerModel.fit(examples.where(~in_trial), portion(progress, 0.08, 0.7)), ""
+    model, note = PlayerModel.fit(examples.where(~in_trial), portion(progress, 0.05, 0.85)), ""
     if (served := shelf.newest_good(now)) and is_clearly_worse(
         model, served_model := Snapshot(served).player_model, examples.where(in_trial)
     ):
         model, note = served_model, "The retrained model did clearly worse on recent games, so the last one was kept."
 
-    with shelf.draft() as draft:
+    with shelf.draft() as draft, ThreadPoolExecutor(1) as spare_core:
+        # These and the steps below mostly use one core each.
+        panel = spare_core.submit(Panel.fit, history, tuned_settings(data_dir))
         (draft / PLAYER_MODEL).mkdir()
         model.save(draft / PLAYER_MODEL)
-        progress("Calibrating ranges", 0.7, 1)
+        progress("Calibrating ranges", 0.85, 1)
         model.distribution(examples).save(draft)
         GameModel.fit(finished_games(history), side_inputs(examples.slate, examples.inputs)).save(draft)
-        progress("Learning who dresses", 0.76, 1)
+        progress("Learning who dresses", 0.87, 1)
         Attendance.fit(history, form).save(draft)
         Fitness.fit(form, examples.slate).save(draft)
-        progress("Training the published models", 0.82, 1)
-        Panel.fit(history, tuned_settings(data_dir)).save(draft)
-        progress("Publishing", 0.97, 1)
         form.latest().save(draft)
         for name, table in records(everything).items():
             table.to_parquet(draft / f"{name}.parquet", index=False)
+        progress("Training the published models", 0.92, 1)
+        panel.result().save(draft)
+        progress("Publishing", 0.97, 1)
         last_tip = history.games.tip[history.games.game_id.isin(history.box.game_id)].max()
         return shelf.publish(draft, last_tip.to_pydatetime() + GAME_LENGTH, now, note)
 
