@@ -39,7 +39,7 @@ def test_forecasts_beat_the_average_hold_their_range_and_ignore_the_future(histo
     until, after = (history.games.game_id[side] for side in (history.games.day <= day, history.games.day > day))
     pd.testing.assert_frame_equal(honest[honest.game_id.isin(until)], tampered[tampered.game_id.isin(until)], atol=1e-3)
     moved = honest[honest.game_id.isin(after)].merge(tampered, on=["game_id", "athlete_id"])
-    assert (moved.mean_x - moved.mean_y).abs().quantile(0.75) > 1
+    assert (moved.mean_x - moved.mean_y).abs().mean() > 1
 
     box = history.box[history.box.played & (history.box.season == 2025)]
     rows = box[["game_id", "athlete_id"]].assign(actual=DRAFTKINGS.points(lines_of(box))).merge(honest)
