@@ -10,7 +10,7 @@ from engine.news import Injury, Status
 from engine.outlook import Outlook
 from engine.projection.board import Board, independent
 from engine.projection.projecting import project_slate
-from engine.projection.rosters import coming_slate
+from engine.projection.rosters import coming_slate, with_newcomers
 from engine.teams import team_spelt
 
 
@@ -67,7 +67,7 @@ def price_contest(outlook: Outlook, contest: Contest) -> Prices:
     if hurt != news.injuries or not is_next:
         games = board.games if is_next else games
         news, snapshot = replace(news, injuries=hurt), outlook.snapshot
-        slate = coming_slate(snapshot, games, news)
+        slate = coming_slate(snapshot, with_newcomers(snapshot.form, news), games, news)
         board = Board(project_slate(snapshot, news, slate), board.distribution)
 
     points, prices = board.points(contest.rules.scoring).to_numpy().tolist(), {}

@@ -32,7 +32,7 @@ def fit_network(examples: Examples) -> Network:
     scaler = Scaler.fit(examples.inputs)
     lessons, input_count = _Lessons(examples, scaler), examples.inputs.shape[1]
     steps = max(FEWEST_STEPS, EPOCHS * len(lessons.seats) // BENCHES_PER_STEP)
-    trainers = [_Trainer(input_count, restraint) for restraint in MEMBER_RESTRAINT]
+    trainers = _trainers(input_count)
 
     def fit(member: int) -> Weights:
         random = np.random.default_rng(member)
@@ -49,7 +49,7 @@ class Refresher:
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self._trainers = [_Trainer(len(network.scaler.centre), restraint) for restraint in MEMBER_RESTRAINT]
+        self._trainers = _trainers(len(network.scaler.centre))
 
     def refreshed(self, examples: Examples) -> Network:
         lessons = _Lessons(examples, self._network.scaler)
@@ -64,6 +64,10 @@ class Refresher:
             )
 
         return Network(self._network.scaler, _each_member(fit))
+
+
+def _trainers(input_count: int) -> list["_Trainer"]:
+    return [_Trainer(input_count, restraint) for restraint in MEMBER_RESTRAINT]
 
 
 def _each_member(fit: Callable[[int], Weights]) -> list[Weights]:

@@ -27,7 +27,7 @@ def project_games(snapshot: Snapshot, news: News, games: pd.DataFrame) -> pd.Dat
     Each of CAUSES has a column: the share of his projection that would go if that were ordinary.
     """
     form = with_newcomers(snapshot.form, news)
-    slate = coming_slate(snapshot, games, news)
+    slate = coming_slate(snapshot, form, games, news)
     inputs = slate_inputs(form, slate)
     missed = (slate.present < UNLIKELY) & (standing(inputs) >= REGULAR) & (inputs.new_season == 0)
     missed &= inputs.games_missed <= np.log1p(NEWS_FOR_GAMES)

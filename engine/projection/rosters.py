@@ -43,8 +43,8 @@ def rostered(form: Form, games: pd.DataFrame, news: News) -> pd.DataFrame:
     return slate.sort_values(["day", "game_id", "team_id", "athlete_id"], ignore_index=True)
 
 
-def coming_slate(snapshot: Snapshot, games: pd.DataFrame, news: News) -> pd.DataFrame:
-    form = with_newcomers(snapshot.form, news)
+def coming_slate(snapshot: Snapshot, form: Form, games: pd.DataFrame, news: News) -> pd.DataFrame:
+    """`form` is the snapshot's, `with_newcomers`."""
     slate = rostered(form, games, news)
     inputs = attendance_inputs(form, slate, slate.day, np.zeros(len(slate)))
     present = predict(snapshot.attendance.dresses, inputs)
