@@ -21,7 +21,8 @@ class MonthlyModels:
     """`opening` was fitted before the season. Each month's models know the examples of earlier months only."""
 
     def __init__(self, form: Form, examples: Examples, opening: PlayerModel, season: int) -> None:
-        self._form, self._examples, self._opening, self._season = form, examples, opening, season
+        self._form, self._opening, self._season = form, opening, season
+        self._examples = opening.starters.with_lineups(examples)
         self._fitted: dict[pd.Timestamp, tuple[PlayerModel, Fitness]] = {}
 
     def on(self, day: pd.Timestamp) -> tuple[PlayerModel, Fitness]:

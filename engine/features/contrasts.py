@@ -18,6 +18,7 @@ def contrasts(inputs: pd.DataFrame) -> pd.DataFrame:
         f"{name}_cost": inputs[name] * (usual - ROUT_NEUTRAL) for name in ("rout_last", "routs_3", "overtime_3")
     }
     columns |= {
+        "rout_risk": inputs.extra_in_routs * (inputs.mismatch - 4),
         "close_gap": inputs.minutes_close_8 - inputs.minutes_8,
         "share_gap": inputs.minutes_share - usual,
         "assists_freed": inputs.mates_ast_change_25 * inputs.ast_long,

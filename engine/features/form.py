@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from engine.features.coaching import coaching
-from engine.features.counts import COUNTS, NEWCOMER_RATES, PRODUCTION, USAGE, counts_of
+from engine.features.counts import COUNTS, NEWCOMER_RATES, PRODUCTION, USAGE
 from engine.features.decay import Timeline, latest_before
-from engine.features.like_nights import latest_nights, past_nights
-from engine.features.player_form import CLOSE_GAME, RATE_MEMORY, player_form
+from engine.features.matchups import defences
+from engine.features.nights import latest_nights, past_nights
+from engine.features.player_form import RATE_MEMORY, player_form
 from engine.features.slate import past_slate
-from engine.features.team_form import allowed_by_size, team_form
+from engine.features.team_form import team_form
 from engine.features.teammates import CROWD, crowd, minutes_share
+from engine.features.tendencies import tendencies
 from engine.store.history import History
 
 # What surrounds a player on a night. His form remembers these, so that tonight's can be set against them.
@@ -55,10 +57,12 @@ class Form:
         before = plain.players_before(slate)
         around = plain.surroundings(slate, before)
         surplus_minutes = box.minutes.fillna(0) - minutes_share(before, around)
-        players = [plain.players, _against_expectation(box, before, around, surplus_minutes, team_games.margin)]
+        players = [plain.players, tendencies(box, before, surplus_minutes, team_games.margin)]
+        players += _usual_surroundings(box, around)
         habits = coaching(slate, box, before, surplus_minutes, teams)
-        teams = pd.concat([teams, allowed_by_size(box, before, teams), habits], axis=1)
-        return cls(pd.concat(players, axis=1), teams, history.players, past_nights(box, before, team_games.team_games))
+        teams = pd.concat([teams, defences(box, before, teams), habits], axis=1)
+        nights = past_nights(box, before, team_games.team_games, slate.present)
+        return cls(pd.concat(players, axis=1), teams, history.players, nights)
 
     def latest(self, before: pd.Timestamp = pd.Timestamp.max) -> "Form":
         """Only what slates from that day on need."""
@@ -112,20 +116,10 @@ def remembered(half_life: int) -> list[str]:
     return [f"{name}_change_{half_life}" for name in SURROUNDINGS]
 
 
-def _against_expectation(
-    box: pd.DataFrame, before: pd.DataFrame, around: pd.DataFrame, surplus_minutes: pd.Series, margin: pd.Series
-) -> pd.DataFrame:
-    timeline, played, minutes = Timeline(box.athlete_id), box.played.to_numpy(), box.minutes.fillna(0).to_numpy()
-    surplus = (counts_of(box) @ PRODUCTION - before.production_mid.to_numpy() * minutes) * (minutes > 0)
-    columns = {f"extra_minutes_{life}": timeline.means(surplus_minutes.to_numpy(), life, played) for life in (1, 4, 15)}
-    columns |= {"minutes_swing": timeline.means(surplus_minutes.abs().to_numpy(), 5, played), "surplus_last": surplus}
-    for name, counted in (("close", margin.abs() <= CLOSE_GAME), ("starting", box.starter)):
-        weighed = np.column_stack([surplus, minutes]) * counted.to_numpy()[:, None]
-        sums = timeline.sums(weighed, 0.5 ** (weighed[:, 1] / 600))
-        columns[f"surplus_{name}"] = sums[:, 0] / (sums[:, 1] + 150)
+def _usual_surroundings(box: pd.DataFrame, around: pd.DataFrame) -> list[pd.DataFrame]:
+    timeline, played = Timeline(box.athlete_id), box.played.to_numpy()
     usual = [
         pd.DataFrame(timeline.means(around.to_numpy(), life, played), columns=remembered(life))
         for life in SURROUNDINGS_MEMORY
     ]
-    last = around[LAST_SURROUNDINGS].add_suffix("_last")
-    return pd.concat([pd.DataFrame(columns, dtype=np.float32), *usual, last], axis=1)
+    return [*usual, around[LAST_SURROUNDINGS].add_suffix("_last")]

@@ -5,10 +5,12 @@ import pandas as pd
 
 from engine.features.contrasts import contrasts
 from engine.features.decay import latest_before
+from engine.features.depth_chart import depth_chart
 from engine.features.form import LAST_SURROUNDINGS, SURROUNDINGS_MEMORY, Form, remembered
 from engine.features.like_nights import like_nights
+from engine.features.matchups import DEFENCE, matchups
 from engine.features.player_form import LOAD_DAYS
-from engine.features.team_form import ALLOWED, ALLOWS_BY_SIZE, SIZES
+from engine.features.team_form import ALLOWED
 from engine.features.teammates import CROWD, Benches, lineup, minutes_share, rivalry, usual_minutes
 from engine.store.tables import REGULAR_SEASON
 
@@ -34,7 +36,7 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
     players = form.players_before(slate)
     team = latest_before(form.teams, slate.team_id, slate.day)
     # An opponent with no record, the off-season's average one included, is league-average: all zeros.
-    opponent = latest_before(form.teams, slate.opponent_id, slate.day)[_OPPONENT + ALLOWS_BY_SIZE].fillna(0)
+    opponent = latest_before(form.teams, slate.opponent_id, slate.day)[_OPPONENT + DEFENCE].fillna(0)
     around = form.surroundings(slate, players)
     usual = players[[name for life in SURROUNDINGS_MEMORY for name in remembered(life)]]
     changes = np.nan_to_num(np.tile(around.to_numpy(), len(SURROUNDINGS_MEMORY)) - usual.to_numpy())
@@ -43,9 +45,9 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
     own = players.drop(columns=[*_BOOKKEEPING, *usual.columns])
     new_season = (players.season != slate.season).to_numpy()
     own["last_season_minutes"] = own.last_season_minutes.mask(new_season, own.season_minutes)
-    own.loc[new_season, ["season_games", "games_since_break"]] = 0
+    own.loc[new_season, ["season_games", "games_since_break", "surplus_here"]] = 0
     own.loc[new_season, ["season_minutes", "season_output"]] = np.nan
-    own.loc[players.team_id != slate.team_id, "team_tenure"] = 0
+    own.loc[players.team_id != slate.team_id, ["team_tenure", "surplus_here"]] = 0
     own["load"] *= (0.5 ** (((team.day - players.day).dt.days.clip(lower=0) + slate.rest) / LOAD_DAYS)).fillna(0)
     for name in LAST_SURROUNDINGS:
         own[f"{name}_last"] -= around[name]
@@ -56,24 +58,19 @@ def slate_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
         around[list(CROWD)],
         changes,
         like_nights(form.nights, slate, players),
+        depth_chart(form.nights, slate, players),
         team[_OWN_TEAM].add_prefix("team_"),
         opponent[_OPPONENT].add_prefix("opponent_"),
-        _size_allowance(players["size"], opponent),
+        matchups(players, opponent),
         tonight,
         rivalry(slate, players, absence),
-        _matchup(slate, players, around, changes.mates_stars_change_25, team.strength.fillna(0) - opponent.strength),
+        _sides(slate, players, around, changes.mates_stars_change_25, team.strength.fillna(0) - opponent.strength),
     ]
     if "starter" in slate:
         parts.append(lineup(slate, players))
     parts.append(contrasts(pd.concat(parts, axis=1)))
     values = np.concatenate([part.to_numpy(np.float32) for part in parts], axis=1)
     return pd.DataFrame(values, slate.index, [name for part in parts for name in part.columns], copy=False)
-
-
-def _size_allowance(size: pd.Series, opponent: pd.DataFrame) -> pd.DataFrame:
-    nearness = np.exp(-((size.to_numpy()[:, None] - SIZES) ** 2))
-    allowed = (nearness * opponent[ALLOWS_BY_SIZE]).sum(axis=1) / nearness.sum(axis=1)
-    return allowed.to_frame("opponent_allows_size")
 
 
 def occasion(slate: pd.DataFrame, players: pd.DataFrame, team: pd.DataFrame) -> pd.DataFrame:
@@ -91,7 +88,7 @@ def occasion(slate: pd.DataFrame, players: pd.DataFrame, team: pd.DataFrame) -> 
     )
 
 
-def _matchup(
+def _sides(
     slate: pd.DataFrame, players: pd.DataFrame, crowded: pd.DataFrame, stars_change: pd.Series, edge: pd.Series
 ) -> pd.DataFrame:
     """His share of the minutes, and how the two sides compare as they will dress."""

@@ -3,51 +3,21 @@
 import numpy as np
 import pandas as pd
 
-from engine.features.counts import PRODUCTION, USAGE, counts_of
-from engine.features.player_form import game_length, has_minutes
+from engine.features.nights import AGES, TeamNights, standing, team_nights
 from engine.features.team_form import SIZES
 
-NIGHTS = 70
 # Name, how many regulars' difference divides a night's weight by e, and the half-life of that weight in games.
 KERNELS = (("exact", 0.3, 25), ("near", 0.8, 8))
 _OUTCOMES = ("played", "minutes", "production", "usage", "starter")
 
 
-def standing(players: pd.DataFrame) -> np.ndarray:
-    """How much a player's presence matters to the others: about one for a regular starter."""
-    minutes = (players.minutes_8 * players.played_10).fillna(5) / 30
-    return (minutes**2 * players.production_mid.clip(lower=0.8)).to_numpy(np.float32)
-
-
-def past_nights(box: pd.DataFrame, players: pd.DataFrame, team_games: pd.Series) -> pd.DataFrame:
-    """A row for each row of `box`, where `players` is the form before each."""
-    counts, timed = counts_of(box), has_minutes(box)
-    length = game_length(box)
-    return box[["team_id", "athlete_id", "day"]].assign(
-        night=team_games.astype("int32"),
-        standing=standing(players),
-        size=players["size"],
-        played=timed,
-        minutes=box.minutes.fillna(0) / length,
-        production=counts @ PRODUCTION * timed / length,
-        usage=counts @ USAGE * timed / length,
-        starter=box.starter & timed,
-    )
-
-
-def latest_nights(nights: pd.DataFrame) -> pd.DataFrame:
-    return nights[nights.night > nights.groupby("team_id").night.transform("max") - NIGHTS].reset_index(drop=True)
-
-
 def like_nights(nights: pd.DataFrame, slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
     sums = np.zeros((len(slate), len(KERNELS) + 1, len(_OUTCOMES) + 1), dtype=np.float32)
-    tonight = slate[["game_id", "athlete_id", "day", "present"]].assign(
+    tonight = slate[["team_id", "game_id", "athlete_id", "day", "present"]].assign(
         standing=standing(players), size=players["size"]
     )
-    rows_of = nights.groupby("team_id").indices
-    for team_id, rows in slate.groupby("team_id").indices.items():
-        if team_id in rows_of:
-            sums[rows] = _weighted_sums(nights.iloc[rows_of[team_id]], tonight.iloc[rows])
+    for rows, team in team_nights(nights, tonight):
+        sums[rows] = _weighted_sums(team)
 
     minutes, rate, usage = players.minutes_3.fillna(9), players.production_mid, players.usage_mid
     columns: dict[str, pd.Series] = {}
@@ -67,33 +37,18 @@ def like_nights(nights: pd.DataFrame, slate: pd.DataFrame, players: pd.DataFrame
     return pd.DataFrame(columns, index=slate.index)
 
 
-def _weighted_sums(past: pd.DataFrame, tonight: pd.DataFrame) -> np.ndarray:
-    """For one team. Matrices are [game, player], and weights are [row of tonight, night in memory].
-
-    They are in double precision so that rounding, which depends on how many later games there are, changes no input.
-    """
-    people = pd.Index(np.union1d(past.athlete_id, tonight.athlete_id))
-    then, past_who = (past.night - past.night.min()).to_numpy(), people.get_indexer(past.athlete_id)
-    now, who = pd.factorize(tonight.game_id)[0], people.get_indexer(tonight.athlete_id)
-
-    def matrix(games: np.ndarray, columns: np.ndarray, values: np.ndarray) -> np.ndarray:
-        cells = np.zeros((games.max() + 1, len(people), *values.shape[1:]))
-        cells[games, columns] = values
-        return cells
-
-    age = np.arange(1, NIGHTS + 1)
-    night = np.searchsorted(past.day.groupby(then).first().to_numpy(), tonight.day.to_numpy())[:, None] - age
-    on_record, night = night >= 0, night.clip(min=0)
-    outcomes = matrix(then, past_who, past[list(_OUTCOMES)].assign(dressed=1).to_numpy(np.float32))
-    present = tonight.present.to_numpy()
-    was_away, is_away = 1 - outcomes[..., 0], 1 - matrix(now, who, present)
+def _weighted_sums(team: TeamNights) -> np.ndarray:
+    """Matrices are [game, player], and weights are [row of tonight, age]."""
+    past, tonight = team.past, team.tonight
+    present, played = tonight.present.to_numpy(), past.played.to_numpy()
+    was_away, is_away = 1 - team.by_night(played), 1 - team.by_game(present)
+    outcomes = team.recalled(past[list(_OUTCOMES)].assign(dressed=1).to_numpy(np.float32))
 
     def difference(stake_then: np.ndarray, stake_now: np.ndarray) -> np.ndarray:
-        at_stake = matrix(then, past_who, stake_then * past.played.to_numpy())
-        of_games = matrix(now, who, stake_now * present) @ was_away.T + is_away @ at_stake.T
+        of_games = team.by_game(stake_now * present) @ was_away.T + is_away @ team.by_night(stake_then * played).T
         # His own numbers hold if he plays, so any doubt about him is taken back out.
-        own = stake_now[:, None] * was_away[night, who[:, None]] - at_stake[night, who[:, None]]
-        return of_games[now[:, None], night] + (1 - present[:, None]) * own
+        own = stake_now[:, None] * (1 - outcomes[..., 0]) - team.recalled(stake_then * played)
+        return of_games[team.game[:, None], team.night] + (1 - present[:, None]) * own
 
     overall = difference(past.standing.to_numpy(), tonight.standing.to_numpy())
     kernels = [(overall / scale, half_life) for _, scale, half_life in KERNELS]
@@ -101,8 +56,8 @@ def _weighted_sums(past: pd.DataFrame, tonight: pd.DataFrame) -> np.ndarray:
     by_size = np.stack([difference(*(_stake_near(rows, centre) for rows in (past, tonight))) for centre in SIZES])
     nearest = np.abs(tonight["size"].to_numpy()[:, None] - SIZES).argmin(axis=1)
     kernels.append((by_size[nearest, np.arange(len(tonight))] / 0.35, 15))
-    weights = [on_record * np.exp(-unlike) * 0.5 ** (age / half_life) for unlike, half_life in kernels]
-    return np.stack(weights, axis=1) @ outcomes[night, who[:, None]]
+    weights = [np.exp(-unlike) * 0.5 ** (AGES / half_life) for unlike, half_life in kernels]
+    return np.stack(weights, axis=1) @ outcomes
 
 
 def _stake_near(rows: pd.DataFrame, size: float) -> np.ndarray:

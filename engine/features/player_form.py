@@ -93,6 +93,7 @@ def _minutes_form(
         "margin_last": np.abs(margin),
         "fouls_last": box.pf.to_numpy(),
         "started_last": started,
+        "started_lately": timeline.means(started, 0.3, played),
         "played_last": played,
     }
     for life in (2, 6):

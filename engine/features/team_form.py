@@ -13,7 +13,6 @@ SUMMER_KEEP = 0.35
 LONGEST_REST = 5
 # A guard, a wing and a big, on the scale of a player's `size`.
 SIZES = np.array([-0.9, 0.1, 1.2])
-ALLOWS_BY_SIZE = ["allows_guards", "allows_wings", "allows_bigs"]
 
 
 def team_schedule(games: pd.DataFrame) -> pd.DataFrame:
@@ -79,16 +78,3 @@ def team_form(history: History) -> pd.DataFrame:
         was_home=sides.home,
     ).astype(np.float32)
     return form.assign(owner=sides.team_id, day=sides.day, season=sides.season, game_id=sides.game_id)
-
-
-def allowed_by_size(box: pd.DataFrame, players: pd.DataFrame, teams: pd.DataFrame) -> pd.DataFrame:
-    """For each row of `teams`: how far above their own rates guards, wings and bigs have played against it."""
-    usual = (players.production_mid * box.minutes.fillna(0)).to_numpy()
-    nearness = np.exp(-((players["size"].to_numpy()[:, None] - SIZES) ** 2)) * (usual > 0)[:, None]
-    surplus = counts_of(box) @ PRODUCTION - usual
-    faced = pd.DataFrame(np.hstack([nearness * surplus[:, None], nearness * usual[:, None]]))
-    faced = faced.groupby([box.game_id, box.opponent_id]).sum()
-    faced = faced.reindex(pd.MultiIndex.from_frame(teams[["game_id", "owner"]]), fill_value=0)
-    timeline = Timeline(teams.owner)
-    sums = timeline.sums(faced.to_numpy(), 0.5 ** (1 / 30) * np.where(timeline.continues(teams.season), 1, SUMMER_KEEP))
-    return pd.DataFrame(sums[:, :3] / (sums[:, 3:] + 1000), columns=ALLOWS_BY_SIZE)

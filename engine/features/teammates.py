@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-TEAM_MINUTES = 240
+STARTERS, TEAM_MINUTES = 5, 240
 NEWCOMER_MINUTES = 9
 # Teammates' rates that take from a player or give to him.
 SHARED_RATES = ("usage", "ast", "dreb", "oreb", "blk", "production")
@@ -115,22 +115,43 @@ def _alike(benches: Benches, trait: pd.Series) -> np.ndarray:
     return np.exp(-((seated[:, None, :] - seated[:, :, None]) ** 2))
 
 
+def vacancies(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
+    """What the recent starters who are there tonight leave open, and where he stands in the queue for it."""
+    benches, present = Benches(slate), slate.present.to_numpy()
+    started, own = players.started_lately.fillna(0).to_numpy(), usual_minutes(players)
+    habit = players.started_30.fillna(0).to_numpy()
+    pairs = benches.pairs * benches.seated(present)[:, None, :]
+    columns = {
+        "started_lately": started,
+        "open_places": STARTERS - started - benches.others(present * started),
+        "open_to_regulars": STARTERS - habit - benches.others(present * habit),
+        "starters_of_size": benches.rows(np.matvec(pairs * _alike(benches, players["size"]), benches.seated(started))),
+        "starters_passing": benches.others(present * started * players.ast_long.to_numpy()),
+    }
+    claims = {"starter": started + 2 * habit + own / 30, "reserve": (1 - started) * (own + 20 * habit)}
+    for name, claim in claims.items():
+        seated = benches.seated(claim)
+        columns[f"{name}_queue"] = benches.rows((pairs * (seated[:, None, :] > seated[:, :, None])).sum(axis=2))
+    return pd.DataFrame(columns, index=slate.index, dtype=np.float32)
+
+
 def lineup(slate: pd.DataFrame, players: pd.DataFrame) -> pd.DataFrame:
-    """What the starting five adds, once it is known."""
-    benches = Benches(slate)
-    starter, present = slate.starter.to_numpy(float), slate.present.to_numpy()
-    in_role = np.where(starter > 0, players.minutes_starting.fillna(24), players.minutes_off_bench.fillna(14))
-    used_to_it = np.where(starter > 0, players.started_2.fillna(0), 1 - players.started_2.fillna(0))
-    minutes = used_to_it * usual_minutes(players) + (1 - used_to_it) * in_role
+    """What the starting five adds. `starter` is a yes or no, or else the chance that he starts if he is there."""
+    benches, present, own = Benches(slate), slate.present.to_numpy(), usual_minutes(players)
+    starter, used_to_it = slate.starter.to_numpy(float), players.started_2.fillna(0).to_numpy()
+    promoted = starter * (1 - used_to_it) * (players.minutes_starting.fillna(24).to_numpy() - own)
+    demoted = (1 - starter) * used_to_it * (players.minutes_off_bench.fillna(14).to_numpy() - own)
+    minutes, starting = own + promoted + demoted, starter * present
+    share = minutes * TEAM_MINUTES / (minutes + benches.others(minutes * present)).clip(min=1)
     columns = {
         "starter": starter,
-        "promotion": starter - players.started_2,
+        "promotion": starter - used_to_it,
         "promotion_8": starter - players.started_8,
-        "role_minutes": minutes,
-        "role_share": minutes * TEAM_MINUTES / (minutes + benches.others(minutes * present)).clip(min=1),
-        "starters_usage": benches.others(starter * players.usage_mid.to_numpy()),
-        "starters_size": benches.others(starter * players["size"].to_numpy()),
-        "starters_ast": benches.others(starter * players.ast_mid.to_numpy()),
-        "new_starters": benches.others(starter * (1 - players.started_2.fillna(0).to_numpy())),
+        "role_minutes_gap": minutes - own,
+        "role_share_gap": share - own,
+        "starters_usage": benches.others(starting * players.usage_mid.to_numpy()),
+        "starters_size": benches.others(starting * players["size"].to_numpy()),
+        "starters_ast": benches.others(starting * players.ast_mid.to_numpy()),
+        "new_starters": benches.others(starting * (1 - used_to_it)),
     }
     return pd.DataFrame(columns, index=slate.index, dtype=np.float32)

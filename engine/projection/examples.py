@@ -28,6 +28,7 @@ class Examples:
 
     slate: pd.DataFrame
     inputs: pd.DataFrame
+    started: np.ndarray
     played: np.ndarray
     # He played and his minutes are on record.
     timed: np.ndarray
@@ -38,7 +39,8 @@ class Examples:
     def of(cls, history: History, form: Form, knowing: Knowing) -> "Examples":
         slate, box = form.in_hindsight(past_slate(history, knowing)), history.box
         minutes = box.minutes.fillna(0).to_numpy(np.float32)
-        return cls(slate, slate_inputs(form, slate), box.played.to_numpy(), has_minutes(box), minutes, counts_of(box))
+        started, played = box.starter.to_numpy(), box.played.to_numpy()
+        return cls(slate, slate_inputs(form, slate), started, played, has_minutes(box), minutes, counts_of(box))
 
     def where(self, keep: pd.Series | np.ndarray) -> "Examples":
         rows = np.flatnonzero(keep)

@@ -18,7 +18,7 @@ from engine.projection.examples import Expectation
 
 WIDTH, SHARED_WIDTH = 96, 32
 OUTLIER = 12
-BENCHES_AT_ONCE = 32
+BENCHES_AT_ONCE, ROWS_AT_ONCE = 32, 2000
 
 Weights = dict[str, np.ndarray]
 
@@ -102,10 +102,12 @@ class Scaler:
         return cls(inputs.mean().fillna(0).to_numpy(np.float32), np.where(scale > 1e-6, scale, np.float32(np.inf)))
 
     def __call__(self, inputs: pd.DataFrame) -> np.ndarray:
-        scores = np.subtract(inputs.to_numpy(np.float32), self.centre, order="C")
-        scores /= self.scale
-        scores[np.isnan(scores)] = 0
-        return scores.clip(-OUTLIER, OUTLIER, out=scores)
+        scores = np.empty(inputs.shape, dtype=np.float32)
+        for start in range(0, len(inputs), ROWS_AT_ONCE):
+            rows = slice(start, start + ROWS_AT_ONCE)
+            raw = (inputs.iloc[rows].to_numpy(np.float32) - self.centre) / self.scale
+            scores[rows] = np.where(np.isnan(raw), 0, raw).clip(-OUTLIER, OUTLIER)
+        return scores
 
 
 def base_rates(inputs: pd.DataFrame) -> np.ndarray:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,28 +14,40 @@ from engine.projection.examples import Examples
 from engine.projection.network import Kit, Network, Scaler, Weights, base_rates, forward, layer_shapes
 from engine.projection.tensorflow_loader import keras, tensorflow
 
-# How much of the weight decay and input shrinkage each member gets. Members held alike would make the same mistakes.
-MEMBER_RESTRAINT = (1, 0.75, 1, 0.75)
-EPOCHS = 14
+
+class Recipe(NamedTuple):
+    muon: bool
+    epochs: int
+    dropout: float
+    refresh_rate: float
+
+
+# Adam is slow to learn the differences between inputs that move together, and Muon is quick to. Each is as good alone,
+# and they make different mistakes.
+MEMBERS = [
+    *2 * [Recipe(muon=False, epochs=14, dropout=0.1, refresh_rate=3e-4)],
+    *2 * [Recipe(muon=True, epochs=8, dropout=0.05, refresh_rate=1.5e-4)],
+]
 BENCHES_PER_STEP = 96
 FEWEST_STEPS = 100
 LEARNING_RATE = 4e-3
-WEIGHT_DECAY = 0.5
-DROPOUT = 0.1
+WEIGHT_DECAY, MUON_DECAY = 0.5, 0.9
+# These give the answers. They start small, and are always Adam's.
+OUTPUT_LAYERS = ["head", "direct", "claim"]
 # A group lasso: by layer, how hard each input's weights are pulled to zero together. Most inputs say little.
 INPUT_SHRINKAGE = {"read": 0.25, "direct": 0.15}
 # A refresh draws its games with odds that halve over this many years.
-REFRESH_EPOCHS, REFRESH_RATE, REFRESH_YEARS = 0.8, 3e-4, 2.5
+REFRESH_EPOCHS, REFRESH_YEARS = 0.8, 2.5
 
 
 def fit_network(examples: Examples) -> Network:
     scaler = Scaler.fit(examples.inputs)
     lessons, input_count = _Lessons(examples, scaler), examples.inputs.shape[1]
-    steps = max(FEWEST_STEPS, EPOCHS * len(lessons.seats) // BENCHES_PER_STEP)
     trainers = _trainers(input_count)
 
     def fit(member: int) -> Weights:
         random = np.random.default_rng(member)
+        steps = max(FEWEST_STEPS, MEMBERS[member].epochs * len(lessons.seats) // BENCHES_PER_STEP)
         start = _random_weights(input_count, random)
         epochs = range(steps * BENCHES_PER_STEP // len(lessons.seats) + 1)
         order = np.concatenate([random.permutation(len(lessons.seats)) for _ in epochs])
@@ -59,26 +71,25 @@ class Refresher:
         def fit(member: int) -> Weights:
             random = np.random.default_rng(member)
             batches = lessons.batches(random.choice(len(odds), steps * BENCHES_PER_STEP, p=odds / odds.sum()), steps)
-            return self._trainers[member].fit(
-                self._network.members[member], batches, _rates(REFRESH_RATE, steps), random
-            )
+            rates = _rates(MEMBERS[member].refresh_rate, steps)
+            return self._trainers[member].fit(self._network.members[member], batches, rates, random)
 
         return Network(self._network.scaler, _each_member(fit))
 
 
 def _trainers(input_count: int) -> list["_Trainer"]:
-    return [_Trainer(input_count, restraint) for restraint in MEMBER_RESTRAINT]
+    return [_Trainer(input_count, recipe) for recipe in MEMBERS]
 
 
 def _each_member(fit: Callable[[int], Weights]) -> list[Weights]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(fit, range(len(MEMBER_RESTRAINT))))
+        return list(pool.map(fit, range(len(MEMBERS))))
 
 
 def _random_weights(input_count: int, random: np.random.Generator) -> Weights:
     weights: Weights = {}
     for name, shape in layer_shapes(input_count).items():
-        size = 0.05 if name in ("head", "direct", "claim") else 1.0
+        size = 0.05 if name in OUTPUT_LAYERS else 1.0
         weights |= {name: random.normal(0, size / np.sqrt(shape[0]), shape), f"{name}_bias": np.zeros(shape[1])}
     return weights
 
@@ -118,14 +129,17 @@ class _Lessons:
 class _Trainer:
     """One member's variables and compiled step, which take a second to make and so are used again."""
 
-    def __init__(self, input_count: int, restraint: float) -> None:
+    def __init__(self, input_count: int, recipe: Recipe) -> None:
         blank = _random_weights(input_count, np.random.default_rng(0))
         self._weights = {name: keras.Variable(values, dtype="float32", name=name) for name, values in blank.items()}
-        self._shrinkage = {name: restraint * pull for name, pull in INPUT_SHRINKAGE.items()}
-        self._optimizer = keras.optimizers.AdamW(weight_decay=restraint * WEIGHT_DECAY)
+        self._optimizer = (
+            keras.optimizers.Muon(weight_decay=MUON_DECAY, adam_weight_decay=WEIGHT_DECAY, exclude_layers=OUTPUT_LAYERS)
+            if recipe.muon
+            else keras.optimizers.AdamW(weight_decay=WEIGHT_DECAY)
+        )
         self._optimizer.exclude_from_weight_decay(var_names=["bias"])
         self._optimizer.build(list(self._weights.values()))
-        self._dropout = keras.layers.Dropout(DROPOUT, seed=0)
+        self._dropout = keras.layers.Dropout(recipe.dropout, seed=0)
         self._compiled_step: Any = None
 
     def fit(
@@ -151,7 +165,7 @@ class _Trainer:
             loss = self._loss(batch)
         self._optimizer.learning_rate = rate
         self._optimizer.apply(tape.gradient(loss, weights), weights)
-        for name, shrinkage in self._shrinkage.items():
+        for name, shrinkage in INPUT_SHRINKAGE.items():
             layer = self._weights[name]
             size = keras.ops.sqrt(keras.ops.sum(layer * layer, axis=1, keepdims=True)) + 1e-8
             layer.assign(layer * keras.ops.relu(1 - rate * shrinkage / size))
@@ -170,12 +184,13 @@ class _Trainer:
         expected = out.rates * ops.maximum(batch["minutes"][..., None], 0.3)
         count_loss = ops.sum(expected - batch["counts"] * ops.log(expected + 1e-6), axis=-1)
         output_miss = ops.sum((batch["counts"] - out.rates * out.minutes[..., None]) * PRODUCTION, axis=-1)
+        rate_miss = ops.sum((batch["counts"] - out.rates * batch["minutes"][..., None]) * PRODUCTION, axis=-1)
         spread_loss = ops.log(out.spread) + 0.5 * (ops.stop_gradient(miss) / out.spread) ** 2
-        if_played = (output_miss / 9) ** 2 + 0.3 * count_loss + 0.3 * spread_loss
+        if_played = 0.5 * (output_miss / 9) ** 2 + 0.6 * (rate_miss / 7) ** 2 + 0.3 * count_loss + 0.2 * spread_loss
 
         def court_time_loss(play_logit: Any, minutes: Any) -> Any:
             sat = ops.binary_crossentropy(batch["played"], play_logit, from_logits=True)
             return batch["relevance"] * sat + batch["timed"] * 0.5 * ((batch["minutes"] - minutes) / 6) ** 2
 
         first_look = court_time_loss(out.first_play_logit, out.first_minutes)
-        return ops.mean(batch["timed"] * if_played + court_time_loss(out.play_logit, out.minutes) + 0.3 * first_look)
+        return ops.mean(batch["timed"] * if_played + court_time_loss(out.play_logit, out.minutes) + 0.1 * first_look)

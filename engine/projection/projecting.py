@@ -6,7 +6,7 @@ import pandas as pd
 from engine.features.counts import COUNTS
 from engine.features.form import Form
 from engine.features.inputs import slate_inputs
-from engine.features.like_nights import standing
+from engine.features.nights import standing
 from engine.features.sides import side_inputs
 from engine.news import News
 from engine.projection.calendar import AVERAGE_OPPONENT

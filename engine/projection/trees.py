@@ -13,10 +13,10 @@ from engine.projection.examples import Examples
 if TYPE_CHECKING:
     from xgboost import Booster
 
-_SHARED = {"subsample": 0.7, "colsample_bytree": 0.3, "max_bin": 64, "reg_lambda": 50, "base_score": 0}
-MINUTES_SETTINGS = _SHARED | {"max_depth": 7, "eta": 0.035, "min_child_weight": 100}
-RATE_SETTINGS = _SHARED | {"max_depth": 5, "eta": 0.05, "min_child_weight": 300}
-MINUTES_TREES, RATE_TREES = 600, 250
+_SHARED = {"subsample": 0.7, "colsample_bytree": 0.22, "max_bin": 64, "reg_lambda": 50, "base_score": 0}
+MINUTES_SETTINGS = _SHARED | {"max_depth": 7, "eta": 0.05, "min_child_weight": 100}
+RATE_SETTINGS = _SHARED | {"max_depth": 5, "eta": 0.06, "min_child_weight": 300}
+MINUTES_TREES, RATE_TREES = 400, 200
 # With fewer appearances than this, fewer trees are grown.
 PLENTY = 150_000
 
@@ -55,5 +55,5 @@ class Trees:
 
 
 def _plain_minutes(inputs: pd.DataFrame) -> np.ndarray:
-    share = inputs.role_share if "role_share" in inputs else inputs.minutes_share
+    share = inputs.usual_minutes + inputs.role_share_gap
     return ((inputs.minutes_3.fillna(9) + share.clip(upper=42)) / 2).to_numpy()

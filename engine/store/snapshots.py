@@ -16,7 +16,7 @@ from engine.store.files import flush
 log = logging.getLogger(__name__)
 
 # Raised whenever a snapshot's files or the models' inputs change. Snapshots of other formats are retrained.
-FORMAT = 2
+FORMAT = 3
 KEPT = 3
 _MANIFEST = "manifest.json"
 _STAMP = "%Y%m%dT%H%MZ"

@@ -60,7 +60,7 @@ def test_nothing_new_means_no_retraining(trained_dir, snapshot):
 
 def test_a_clearly_worse_model_is_not_published(data_dir, history, snapshot, monkeypatch):
     served = snapshot.player_model
-    broken = PlayerModel(served.network, Trees(served.trees.minutes, served.trees.minutes))
+    broken = replace(served, trees=Trees(served.trees.minutes, served.trees.minutes))
     recent = Examples.of(history, Form.of(history), Knowing.MORNING).where(history.box.day > "2025-01-01")
     assert not is_clearly_worse(served, broken, recent)
 
