@@ -16,7 +16,7 @@ from engine.news import News
 from engine.projection.board import Board
 from engine.projection.calendar import coming_games, next_games
 from engine.projection.projecting import project_games
-from engine.projection.rosters import unlisted_share
+from engine.projection.rosters import past_lists
 from engine.snapshot import Snapshot
 from engine.store.files import replacing
 from engine.store.history import GAME_LENGTH
@@ -123,8 +123,8 @@ def games_overdue(snapshot: Snapshot, now: datetime) -> int:
 def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:
     rosters = sorted((team_id, sorted(spot.athlete_id for spot in spots)) for team_id, spots in news.rosters.items())
     injuries = sorted((athlete_id, injury.status.value, injury.back_on) for athlete_id, injury in news.injuries.items())
-    trust = news.injuries_at and unlisted_share(snapshot, news)
-    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, trust)
+    lists = news.injuries_at and sorted((day, sorted(players)) for day, players in past_lists(snapshot, news).items())
+    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, lists)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 

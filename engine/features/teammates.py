@@ -41,6 +41,18 @@ class Benches:
     def others(self, values: np.ndarray) -> np.ndarray:
         return self.total(values) - values
 
+    def adding_up(self, chance: np.ndarray, total: np.ndarray | float, present: np.ndarray | float = 1) -> np.ndarray:
+        """Chances moved towards a total for each bench, by damped Newton steps on the log odds.
+
+        Each player counts himself in full, and the others as far as they are `present`.
+        """
+        for _ in range(3):
+            doubt = chance * (1 - chance)
+            shift = (total - self.others(present * chance) - chance) / (self.others(present * doubt) + doubt + 0.3)
+            raised = chance * np.exp(shift.clip(-1, 1))
+            chance = raised / (raised + 1 - chance)
+        return chance
+
 
 def usual_minutes(players: pd.DataFrame) -> np.ndarray:
     """Minutes to expect of a player who dresses, before looking at who else does."""

@@ -51,7 +51,7 @@ class Starters:
         inputs, half, chance = _inputs(slate, inputs), _half(slate), np.zeros(len(slate))
         for own in np.unique(half):
             chance[half == own] = predict(self.boosters[own], inputs[half == own])
-        return _adding_up_to_five(slate, chance)
+        return Benches(slate).adding_up(chance, STARTERS, slate.present.to_numpy())
 
     def with_lineup(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> pd.DataFrame:
         """The inputs, with those of the likely starting five unless they have a five already."""
@@ -77,14 +77,3 @@ def _inputs(slate: pd.DataFrame, inputs: pd.DataFrame) -> pd.DataFrame:
 
 def _half(slate: pd.DataFrame) -> np.ndarray:
     return (slate.team_id + slate.season).to_numpy(int) % len(HALVES)
-
-
-def _adding_up_to_five(slate: pd.DataFrame, chance: np.ndarray) -> np.ndarray:
-    """Damped Newton steps on the log odds. Each player counts himself in full and the others as far as present."""
-    benches, present = Benches(slate), slate.present.to_numpy()
-    for _ in range(3):
-        doubt = chance * (1 - chance)
-        shift = (STARTERS - benches.others(present * chance) - chance) / (benches.others(present * doubt) + doubt + 0.3)
-        raised = chance * np.exp(shift.clip(-1, 1))
-        chance = raised / (raised + 1 - chance)
-    return chance
