@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 from itertools import accumulate
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.render.card import Card, Tone
@@ -58,7 +59,7 @@ def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> C
             title, ["Nothing is graded yet. Picks count once the daily post has made them; see /setup."], {}, footer
         )
     compared = [tally for tally in days if tally.compared]
-    sums = (accumulate(getattr(tally, name) for tally in compared) for name in ("compared", "our_miss", "average_miss"))
+    sums = (accumulate(map(attrgetter(name), compared)) for name in ("compared", "our_miss", "average_miss"))
     points = tuple(
         (day_name(tally.day, tally.day), ours / count, theirs / count)
         for tally, count, ours, theirs in zip(compared, *sums, strict=True)

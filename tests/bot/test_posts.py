@@ -12,8 +12,10 @@ from sqlalchemy import func, select
 from bot.jobs.posting import post_what_is_due, tidy
 from bot.post_times import post_time_has_come
 from bot.render.embeds import WHOLE
+from bot.render.picks import record_card
 from bot.settings import Settings
 from bot.state import post_claims
+from bot.state.picks import Tally
 from bot.state.schema import Base, PostedGame, PostedPlayer
 from bot.state.schema import Server as ServerRow
 from engine.clock import NEW_YORK, slate_day
@@ -79,6 +81,15 @@ async def test_a_real_week_gives_one_post_a_game_day_and_the_right_grades(real):
     inside = sum(pick.p10 <= pick.actual <= pick.p90 for pick in picks if pick.actual is not None)
     assert f"**{sum(right)} of {len(right)}**" in text_of(record) and f"range: **{inside} of" in text_of(record)
     assert len(record.attachments) == 1
+
+
+def test_the_record_chart_shows_each_sides_average_miss_so_far(outlook):
+    days = [
+        Tally(date(2025, 1, 1), players=2, compared=2, our_miss=10, average_miss=16),
+        Tally(date(2025, 1, 2), players=3, compared=3, our_miss=30, average_miss=34),
+    ]
+    chart = record_card(days, "this season", outlook.freshness).chart
+    assert [misses for _, *misses in chart.days] == [[5, 8], [8, 10]]
 
 
 async def test_a_fifteen_game_night_fits_and_every_game_can_be_picked(real):
