@@ -15,7 +15,7 @@ import pandas as pd
 
 from benchmarks.in_discord import measure_bot
 from benchmarks.timing import SIXTHMAN, p95, row, run_process, table
-from engine.clock import NEW_YORK
+from engine.core.clock import NEW_YORK
 from engine.store.seasons import SeasonStore
 from engine.store.tables import BOX, GAMES, HALVES, PLAYERS
 

@@ -10,10 +10,10 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from benchmarks.timing import row, table
-from bot.cli.session import open_services
-from bot.render.plots import new_plot, save_plot
-from engine.features.counts import lines_of
-from engine.scoring import DRAFTKINGS
+from bot.cli.terminal.plots import new_plot, save_plot
+from bot.cli.terminal.session import open_context
+from engine.domain.counts import stat_lines_of
+from engine.domain.scoring import DRAFTKINGS
 from engine.store.history import History
 from engine.store.tables import REGULAR_SEASON
 
@@ -30,7 +30,7 @@ def calibration(title: str, said: pd.Series, happened: pd.Series) -> Axes:
 
 def players(history: History, forecasts: pd.DataFrame, folder: Path) -> None:
     box = history.box[history.box.played & (history.box.season_type == REGULAR_SEASON)]
-    box = box[box.game_id.isin(forecasts.game_id)].assign(points=lambda rows: DRAFTKINGS.points(lines_of(rows)))
+    box = box[box.game_id.isin(forecasts.game_id)].assign(points=lambda rows: DRAFTKINGS.points(stat_lines_of(rows)))
     own = box.groupby(["season", "athlete_id"])
     averages = (own[list(STATS)].cumsum() - box[list(STATS)]).div(own.cumcount(), axis=0).add_suffix("_average")
     rows = box.join(averages)[own.cumcount() > 0].merge(forecasts, on=["game_id", "athlete_id"], suffixes=("", "_said"))
@@ -77,7 +77,7 @@ def lineups(days: pd.DataFrame, folder: Path) -> None:
 
 
 def main() -> None:
-    history, folder = open_services().history(), Path(sys.argv[4])
+    history, folder = open_context().history(), Path(sys.argv[4])
     players(history, pd.read_parquet(sys.argv[1]), folder)
     halftimes(history, pd.read_parquet(sys.argv[2]), folder)
     lineups(pd.read_parquet(sys.argv[3]), folder)

@@ -17,12 +17,12 @@ from simcord.interactions import base_payload
 from sqlalchemy import insert
 
 from benchmarks.timing import SIXTHMAN, p95, row, table, timed
+from bot.app.state.schema import MemberPick, PostedGame, PostedPlayer
+from bot.app.state.servers import stored_server
 from bot.cli.app import set_up_process
-from bot.state.schema import MemberPick, PostedGame, PostedPlayer
-from bot.state.servers import stored_server
-from engine.news import Injury, News, Status
-from engine.outlook import Outlook, build_outlook
-from engine.teams import TEAMS
+from engine.domain.news import Injury, News, Status
+from engine.domain.teams import TEAMS
+from engine.forecast.current import Forecast, build_forecast
 from tests.bot.conftest import online, running, said
 from tests.league_payloads import draft, espn_league, serve_espn_league
 from tests.loopback import Loopback
@@ -36,11 +36,11 @@ async def measure_bot(folder: Path, now: datetime, slate: bytes, servers: int, e
     async with running(online(folder, loopback), now) as world:
         server = await world.add_server()
         await world.tick()
-        outlook = world.bot.desk.outlook()
+        forecast = world.bot.forecasts.forecast()
         _store_a_season_of_picks(world, server.guild.id)
-        await _measure_commands(world, server, loopback, outlook, slate)
-        await _measure_posting(world, outlook, servers)
-        await _measure_burst(world, server, outlook, environment)
+        await _measure_commands(world, server, loopback, forecast, slate)
+        await _measure_posting(world, forecast, servers)
+        await _measure_burst(world, server, forecast, environment)
     loopback.close()
 
 
@@ -66,16 +66,16 @@ def _store_a_season_of_picks(world: Any, guild_id: int) -> None:
             session.execute(insert(kind), its_rows)
 
 
-def _commands(outlook: Outlook, slate: bytes) -> dict[str, Callable[[int], dict[str, Any]]]:
+def _commands(forecast: Forecast, slate: bytes) -> dict[str, Callable[[int], dict[str, Any]]]:
     """Each run asks about someone else, so that no chart comes from the cache."""
-    rosters, codes = draft(outlook, 14), [team.code for team in TEAMS.values()]
+    rosters, codes = draft(forecast, 14), [team.code for team in TEAMS.values()]
     people = [player for roster in rosters for player in roster]
     names = [player.name for player in people]
     mates = [
         next(
             mate
-            for mate in outlook.snapshot.people
-            if mate.team_id == one.team_id and mate != one and mate.athlete_id in outlook.board.row_of
+            for mate in forecast.snapshot.people
+            if mate.team_id == one.team_id and mate != one and mate.athlete_id in forecast.projections.row_of
         )
         for one in people
     ]
@@ -105,7 +105,7 @@ def _commands(outlook: Outlook, slate: bytes) -> dict[str, Callable[[int], dict[
     }
 
 
-async def _measure_commands(world: Any, server: Any, loopback: Loopback, outlook: Outlook, slate: bytes) -> None:
+async def _measure_commands(world: Any, server: Any, loopback: Loopback, forecast: Forecast, slate: bytes) -> None:
     bot, seconds = world.bot, list[float]()
 
     @bot.tree.command(description="Nothing")
@@ -133,9 +133,9 @@ async def _measure_commands(world: Any, server: Any, loopback: Loopback, outlook
             f"{1000 * seconds[0]:.0f}",
         )
 
-    commands = _commands(outlook, slate)
+    commands = _commands(forecast, slate)
     for categories in (False, True):
-        serve_espn_league(loopback, espn_league(outlook, 14, categories))
+        serve_espn_league(loopback, espn_league(forecast, 14, categories))
         await server.ask("league link", by=server.admin, host="espn", league_id="77")
         await server.ask("league claim", by=server.admin, team="Team 1")
         for name in ["week", "start", "matchup", "waivers", "trade", "rankings"] if categories else commands:
@@ -148,20 +148,20 @@ async def _measure_commands(world: Any, server: Any, loopback: Loopback, outlook
             baseline = baseline or float(np.median(seconds))
             report(name + " (9-cat)" * categories)
     seconds.clear()
-    for run, player in enumerate(outlook.snapshot.people[: 2 * RUNS]):
+    for run, player in enumerate(forecast.snapshot.people[: 2 * RUNS]):
         typed = player.name[: 1 + run % 9] if run % 4 else player.name.replace("a", "e", 1)[:-1] + "q"
         await server.member.autocomplete(server.channel, "predict", "player", typed)
     report("autocomplete, a quarter misspelt")
     bot.tree._call = handle
 
 
-async def _measure_posting(world: Any, outlook: Outlook, servers: int) -> None:
+async def _measure_posting(world: Any, forecast: Forecast, servers: int) -> None:
     table("Scheduled work in the bot", "Job", "Seconds")
-    hurt = {player.athlete_id: Injury(Status.OUT) for player in outlook.snapshot.people[:90:3]}
-    news = News(injuries=hurt, injuries_at=outlook.now)
+    hurt = {player.athlete_id: Injury(Status.OUT) for player in forecast.snapshot.people[:90:3]}
+    news = News(injuries=hurt, injuries_at=forecast.now)
     row(
         "re-projecting a 15-game slate after injury news",
-        f"{timed(lambda: build_outlook(outlook.snapshot, news, outlook.now)):.2f}",
+        f"{timed(lambda: build_forecast(forecast.snapshot, news, forecast.now)):.2f}",
     )
     channels = {(guild := world.env.create_guild()).id: guild.create_text_channel("picks") for _ in range(servers)}
     await world.env.settle()
@@ -178,13 +178,13 @@ async def _measure_posting(world: Any, outlook: Outlook, servers: int) -> None:
         raise SystemExit("A server got no post.")
 
 
-async def _measure_burst(world: Any, server: Any, outlook: Outlook, environment: dict[str, str]) -> None:
+async def _measure_burst(world: Any, server: Any, forecast: Forecast, environment: dict[str, str]) -> None:
     """simcord's actors go one at a time, so the burst is put straight onto its gateway."""
     trainer = await asyncio.create_subprocess_exec(
         "nice", "-n", "15", SIXTHMAN, "train", env={**os.environ, **environment}
     )
     await asyncio.sleep(15)
-    names, backend = [player.name for player in outlook.snapshot.people[200 : 200 + BURST]], world.env.backend
+    names, backend = [player.name for player in forecast.snapshot.people[200 : 200 + BURST]], world.env.backend
     ids = {command.name: str(command.id) for command in await world.bot.tree.fetch_commands()}
     finished, acknowledged, stalls = list[float](), list[float](), list[float]()
     handle, waiting = world.bot.tree._call, []

@@ -29,9 +29,9 @@ def main() -> None:
         table(f"{COUNT} lineups: seconds (total points)", "Slate", "Request", "Sixth Man", *PEERS, "× the faster")
         for file in map(Path, sys.argv[1:]):
             for name, (exposure, different) in REQUESTS.items():
-                wishes = ["--count", COUNT, "--max-exposure", 100 * exposure, "--min-different", different]
+                options = ["--count", COUNT, "--max-exposure", 100 * exposure, "--min-different", different]
                 ours = json.loads(
-                    run_process([SIXTHMAN, "lineups", file, "--projections", "site", "--json", *wishes], {})[2]
+                    run_process([SIXTHMAN, "lineups", file, "--projections", "site", "--json", *options], {})[2]
                 )
                 results = [{"seconds": ours["solve_seconds"], "totals": [one["projection"] for one in ours["lineups"]]}]
                 for peer, python in pythons.items():

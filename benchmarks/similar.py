@@ -12,7 +12,7 @@ import pandas as pd
 from scipy.spatial import distance
 
 from benchmarks.timing import row, table, timed
-from engine.similarity.season_file import SeasonFile
+from engine.advice.similar_in_file import SeasonTotalsSearch
 
 
 def row_by_row(scores: pd.DataFrame, names: pd.Series, name: str) -> str:
@@ -22,7 +22,7 @@ def row_by_row(scores: pd.DataFrame, names: pd.Series, name: str) -> str:
 
 
 def main() -> None:
-    file = SeasonFile.open(Path(sys.argv[1]))
+    file = SeasonTotalsSearch.open(Path(sys.argv[1]))
     scores, names = pd.DataFrame(file.scores), pd.Series(file.names)
     asked = names.drop_duplicates(keep=False).sample(50, random_state=0)
     if any(row_by_row(scores, names, name) != file.nearest(name)[1][0].player for name in asked):

@@ -5,6 +5,8 @@ import os
 import time
 from pathlib import Path
 
+from bot.extensions.registry import EXTENSIONS
+
 
 def report(stage: str) -> None:
     launched = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19]) / os.sysconf("SC_CLK_TCK")
@@ -18,11 +20,10 @@ async def main() -> None:
     set_up_process()
     import simcord
 
-    from bot.cli.session import open_services
-    from bot.client import SixthMan
-    from bot.state.database import Database
+    from bot.chat.client import SixthMan
+    from bot.cli.terminal.session import open_context
 
-    bot = SixthMan(services := open_services(), Database(services.settings))
+    bot = SixthMan(open_context(), EXTENSIONS)
     async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
         report("ready")
         guild = env.create_guild()
@@ -30,7 +31,7 @@ async def main() -> None:
         await env.settle()
         await member.slash(channel, "predict", player="jokic")
         report("first /predict answered")
-        await asyncio.to_thread(bot.desk.warm_up)
+        await asyncio.to_thread(bot.forecasts.warm_up)
         for command in ("picks", "rankings"):
             await member.slash(channel, command)
         report("every model loaded")

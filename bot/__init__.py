@@ -1,1 +1,1 @@
-"""The front ends and the clock."""
+"""The Discord bot, the terminal command and their scheduled jobs."""

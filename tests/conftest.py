@@ -7,14 +7,14 @@ import stamina
 from filelock import FileLock
 from hypothesis import settings as hypothesis_settings
 
-from bot.services import SIMULATED_MARK, Services
-from bot.settings import Settings
-from engine.clock import NEW_YORK
-from engine.news import Injury, News
-from engine.outlook import build_outlook
+from bot.app.context import SIMULATED_MARK, Context
+from bot.app.settings import Settings
+from engine.core.clock import NEW_YORK
+from engine.domain.news import Injury, News
+from engine.forecast.current import build_forecast
 from engine.sources.releases.fetching import ReleaseFolder
+from engine.sources.releases.simulated import SimulatedLeague
 from engine.sources.releases.sync import sync_releases
-from engine.sources.simulated import SimulatedLeague
 from engine.store.seasons import SeasonStore
 from tests.loopback import Loopback
 from tests.shared import SHARED
@@ -105,7 +105,7 @@ def trained_dir(built_once, releases):
     def build(folder):
         sync_folder(releases, folder)
         (folder / SIMULATED_MARK).touch()
-        services_at(folder, NOW).train(unreported)
+        context_at(folder, NOW).train(unreported)
 
     return built_once("trained", build)
 
@@ -117,12 +117,12 @@ def data_dir(trained_dir, tmp_path):
 
 @pytest.fixture(scope="session")
 def snapshot(trained_dir):
-    return services_at(trained_dir, NOW).snapshot()
+    return context_at(trained_dir, NOW).snapshot()
 
 
 @pytest.fixture(scope="session")
-def outlook(snapshot):
-    return build_outlook(snapshot, News(), NOW)
+def forecast(snapshot):
+    return build_forecast(snapshot, News(), NOW)
 
 
 @pytest.fixture(scope="session")
@@ -131,31 +131,31 @@ def real_dir(built_once, real_store):
 
     def build(folder):
         sync_folder(SHARED / "releases", folder, [2025])
-        services_at(folder, REAL_NOW).train(unreported)
+        context_at(folder, REAL_NOW).train(unreported)
 
     return built_once("real-trained", build)
 
 
 @pytest.fixture(scope="session")
-def real_outlook(real_dir):
-    return build_outlook(services_at(real_dir, REAL_NOW).snapshot(), News(), REAL_NOW)
+def real_forecast(real_dir):
+    return build_forecast(context_at(real_dir, REAL_NOW).snapshot(), News(), REAL_NOW)
 
 
-def services_at(data_dir, now):
-    return Services.of(Settings(data_dir=data_dir, offline=True, now=now))
+def context_at(data_dir, now):
+    return Context.of(Settings(data_dir=data_dir, offline=True, now=now))
 
 
-def with_injuries(outlook, statuses):
+def with_injuries(forecast, statuses):
     news = News(
         injuries={athlete_id: Injury(status, "Ankle") for athlete_id, status in statuses.items()},
-        injuries_at=outlook.now,
+        injuries_at=forecast.now,
     )
-    return build_outlook(outlook.snapshot, news, outlook.now)
+    return build_forecast(forecast.snapshot, news, forecast.now)
 
 
-def stars(outlook):
+def stars(forecast):
     """The two players with most minutes on a team that plays today and misses nobody."""
-    rows = outlook.board.rows
-    rows = rows[rows.is_next & (rows.day.dt.date == outlook.today) & ~rows.groupby("team_id").missed.transform("any")]
+    rows = forecast.projections.frame
+    rows = rows[rows.is_next & (rows.day.dt.date == forecast.today) & ~rows.groupby("team_id").missed.transform("any")]
     team = rows[rows.team_id == rows.team_id.iloc[0]].nlargest(2, "minutes")
-    return [outlook.players.by_id[athlete_id] for athlete_id in team.athlete_id]
+    return [forecast.players.by_id[athlete_id] for athlete_id in team.athlete_id]

@@ -2,7 +2,7 @@
 
 from datetime import UTC
 
-from engine.teams import TEAMS
+from engine.domain.teams import TEAMS
 
 _STATES = {"SCHEDULED": "pre", "IN_PROGRESS": "in", "HALFTIME": "in", "FINAL": "post", "POSTPONED": "post"}
 

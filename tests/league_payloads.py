@@ -1,6 +1,6 @@
-"""Made-up ESPN and Sleeper leagues, drafted from an outlook's best players."""
+"""Made-up ESPN and Sleeper leagues, drafted from an forecast's best players."""
 
-from engine.teams import team_code
+from engine.domain.teams import team_code
 
 _SLOT_IDS = {"PG": [0, 5], "SG": [1, 5], "SF": [2, 6], "PF": [3, 6], "C": [4], "G": [0, 1, 5], "F": [2, 3, 6]}
 ESPN_PATH = "/seasons/2025/segments/0/leagues/77"
@@ -8,12 +8,12 @@ SETTINGS_PATH = f"{ESPN_PATH}?view=mSettings&view=mTeam&view=mRoster"
 SCORES_PATH = f"{ESPN_PATH}?view=mMatchupScore&view=mScoreboard"
 
 
-def draft(outlook, teams, size=13):
-    best = [player for player in outlook.snapshot.people if player.athlete_id in outlook.board.row_of]
+def draft(forecast, teams, size=13):
+    best = [player for player in forecast.snapshot.people if player.athlete_id in forecast.projections.row_of]
     return [best[team : teams * size : teams] for team in range(teams)]
 
 
-def espn_league(outlook, teams=5, categories=False):
+def espn_league(forecast, teams=5, categories=False):
     """Every player but each team's last three starts, in a utility slot. An odd team out has a bye."""
 
     def entry(number, player):
@@ -45,7 +45,7 @@ def espn_league(outlook, teams=5, categories=False):
         },
         "teams": [
             {"id": team, "name": f"Team {team}", "roster": {"entries": [entry(*pair) for pair in enumerate(players)]}}
-            for team, players in enumerate(draft(outlook, teams), 1)
+            for team, players in enumerate(draft(forecast, teams), 1)
         ],
         "schedule": [
             {"matchupPeriodId": period, "home": side(home, 100)}
@@ -60,8 +60,8 @@ def serve_espn_league(loopback, payload):
     loopback.routes |= {SETTINGS_PATH: payload, SCORES_PATH: payload}
 
 
-def serve_sleeper_league(loopback, outlook, banked=(80.0, 3.0), season="2024"):
-    rosters = [[str(player.athlete_id) for player in players] for players in draft(outlook, 2, 6)]
+def serve_sleeper_league(loopback, forecast, banked=(80.0, 3.0), season="2024"):
+    rosters = [[str(player.athlete_id) for player in players] for players in draft(forecast, 2, 6)]
     scores = [dict(zip(roster, banked, strict=False)) for roster in rosters]
     league = {
         "name": "Sleepers",
@@ -97,6 +97,6 @@ def serve_sleeper_league(loopback, outlook, banked=(80.0, 3.0), season="2024"):
                 "team": team_code(player.team_id),
                 "fantasy_positions": [player.position],
             }
-            for player in outlook.snapshot.people
+            for player in forecast.snapshot.people
         },
     }

@@ -1,16 +1,16 @@
 """A salary file for the simulated league's games today."""
 
-from engine.clock import NEW_YORK
-from engine.teams import team_code
+from engine.core.clock import NEW_YORK
+from engine.domain.teams import team_code
 
 _SLOTS = {"PG": "PG/G/UTIL", "SG": "SG/G/UTIL", "SF": "SF/F/UTIL", "PF": "PF/F/UTIL", "C": "C/UTIL"}
 
 
-def draftkings_file(outlook, salaries=None, strangers=()):
+def draftkings_file(forecast, salaries=None, strangers=()):
     lines = ["Position,Name + ID,Name,ID,Roster Position,Salary,Game Info,TeamAbbrev,AvgPointsPerGame"]
-    tonight = [row for row in outlook.board.records if row.is_next and row.day.date() == outlook.today]
+    tonight = [row for row in forecast.projections.rows if row.is_next and row.day.date() == forecast.today]
     people = [
-        (outlook.players.by_id[row.athlete_id].name, outlook.players.by_id[row.athlete_id].position, row)
+        (forecast.players.by_id[row.athlete_id].name, forecast.players.by_id[row.athlete_id].position, row)
         for row in tonight
     ]
     for number, (name, position, row) in enumerate([*people, *((name, "C", tonight[0]) for name in strangers)], 10_001):

@@ -9,7 +9,7 @@ from importlib import import_module
 import typer
 
 from bot.cli import commands
-from engine.errors import SixthManError, plain_cause
+from engine.core.errors import SixthManError, plain_cause
 
 # Commands that several modules add to, each through a Typer of the same name.
 GROUPS = {
@@ -45,7 +45,7 @@ def set_up_process() -> None:
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # A busy thread then keeps the event loop waiting for a millisecond at a time, and not five.
     sys.setswitchinterval(0.001)
-    # Imports make many objects and no garbage, so collecting less often shortens every command.
+    # Imports make many objects and no garbage, so running the garbage collector less often shortens every command.
     gc.set_threshold(50_000)
 
 

@@ -3,11 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from engine.scoring import STATS
+from engine.domain.scoring import STATS
 
 
 def advanced_rates(box: pd.DataFrame) -> pd.DataFrame:
-    """A row for each row of `box`. A rate with nothing to divide by is missing."""
+    """A row for each row of `box`: eFG%, usage, the six `_rate` percentages, and offensive and defensive rating.
+
+    A rate with a zero denominator is missing.
+    """
     own = box[list(STATS)].astype(float)
     team = own.groupby([box.game_id, box.team_id]).transform("sum")
     other = own.groupby(box.game_id).transform("sum") - team
@@ -27,7 +30,7 @@ def advanced_rates(box: pd.DataFrame) -> pd.DataFrame:
         "defensive_rating": _defensive_rating(own, team, other, possessions, on),
     }
     table = pd.DataFrame(rates).replace([np.inf, -np.inf], np.nan)
-    # Minutes are whole, so a short stint can give a share that cannot be.
+    # Minutes are rounded, so a short stint can give a percentage outside 0-100.
     shares = [name for name in table if name.endswith("_rate") or name == "usage"]
     table[shares] = table[shares].clip(0, 100)
     return table.clip(0, 300)
@@ -42,7 +45,7 @@ def _possessions(side: pd.DataFrame, other: pd.DataFrame) -> pd.Series:
 
 
 def _empty_trips(side: pd.DataFrame) -> pd.Series:
-    """Possessions that ended at the line with no point."""
+    """Possessions that ended in free throws with none made."""
     return ((1 - side.ftm / side.fta) ** 2 * 0.4 * side.fta).fillna(0)
 
 

@@ -1,6 +1,6 @@
 """A slate says who is expected to dress for which game. Past games and tonight's are described the same way.
 
-It has GAME_COLUMNS, `athlete_id`, `present` (the chance that he dresses fit to play) and, once known, `starter`.
+It has GAME_COLUMNS, `athlete_id`, `availability` (the chance that he dresses fit to play) and, once known, `starter`.
 """
 
 from enum import StrEnum
@@ -17,6 +17,8 @@ GAME_COLUMNS = [
 
 
 class Knowing(StrEnum):
+    """When a forecast is made: that morning, or once the starting lineups are announced."""
+
     MORNING = "morning"
     LINEUPS = "lineups"
 
@@ -31,5 +33,5 @@ def slate_games(games: pd.DataFrame) -> pd.DataFrame:
 def past_slate(history: History, knowing: Knowing = Knowing.MORNING) -> pd.DataFrame:
     """The slate of every game with a box score, row for row with `history.box`."""
     starters = ["starter"] if knowing == Knowing.LINEUPS else []
-    dressed = history.box[["game_id", "team_id", "athlete_id", *starters]].assign(present=1.0)
+    dressed = history.box[["game_id", "team_id", "athlete_id", *starters]].assign(availability=1.0)
     return dressed.merge(slate_games(history.games)[GAME_COLUMNS], on=["game_id", "team_id"], how="left")

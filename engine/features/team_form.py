@@ -1,22 +1,25 @@
-"""What is known of each team after each game, and what the schedule says before one."""
+"""Each team's running statistics after each game, and its rest and venue before one."""
 
 import numpy as np
 import pandas as pd
 
-from engine.features.counts import COUNTS, PRODUCTION, USAGE, counts_of
+from engine.domain.counts import COUNTS, FANTASY_WEIGHTS, USAGE, counts_of
 from engine.features.decay import Timeline
 from engine.store.history import History
 from engine.store.tables import POSTPONED, REGULAR_SEASON
 
-ALLOWED = (*COUNTS, "production")
-SUMMER_KEEP = 0.35
+ALLOWED = (*COUNTS, "fantasy_points")
+OFFSEASON_WEIGHT = 0.35
 LONGEST_REST = 5
 # A guard, a wing and a big, on the scale of a player's `size`.
 SIZES = np.array([-0.9, 0.1, 1.2])
 
 
 def team_schedule(games: pd.DataFrame) -> pd.DataFrame:
-    """Each game twice, once from each side, with the rest that team has around it."""
+    """Two rows for each game, one for each team, with its margin and rest.
+
+    `last_three_span` is the number of days since the team's third-last game.
+    """
     games = games[games.status != POSTPONED]
     shared = games[["game_id", "season", "season_type", "day", "tip", "status"]]
     margin = games.home_score - games.away_score
@@ -35,7 +38,10 @@ def team_schedule(games: pd.DataFrame) -> pd.DataFrame:
 
 
 def team_form(history: History) -> pd.DataFrame:
-    """A row for each team in each game with a box score. Totals are per 48 minutes, as a share of the league's."""
+    """A row for each team in each game with a box score: EWMAs, most of them shrunk towards the league average.
+
+    Totals are per 48 minutes, as a share above the league's.
+    """
     box = history.box
     keys = ["game_id", "team_id"]
     totals = pd.DataFrame(counts_of(box), columns=COUNTS).assign(minutes=box.minutes, used=box.played)
@@ -43,7 +49,7 @@ def team_form(history: History) -> pd.DataFrame:
     sides = team_schedule(history.games).merge(totals.reset_index(), on=keys)
     length = (sides.minutes / 240).clip(lower=1).to_numpy()
     made = sides[list(COUNTS)].to_numpy() / length[:, None]
-    made = pd.DataFrame(np.column_stack([made, made @ PRODUCTION]), columns=ALLOWED)
+    made = pd.DataFrame(np.column_stack([made, made @ FANTASY_WEIGHTS]), columns=ALLOWED)
     made["pace"] = made[list(COUNTS)] @ USAGE - made.oreb
     league = made.groupby(sides.day).mean().ewm(halflife=20).mean().loc[sides.day].set_axis(made.index)
     above = made / league.clip(lower=0.1) - 1
@@ -54,7 +60,7 @@ def team_form(history: History) -> pd.DataFrame:
     same_season = timeline.continues(sides.season)
 
     def shrunk(values: np.ndarray, half_life: float) -> np.ndarray:
-        keep = 0.5 ** (1 / half_life) * np.where(same_season, 1, SUMMER_KEEP)
+        keep = 0.5 ** (1 / half_life) * np.where(same_season, 1, OFFSEASON_WEIGHT)
         sums = timeline.sums(np.column_stack([values, np.ones(len(values))]), keep)
         return (sums[:, :-1] / (sums[:, -1:] + 3)).reshape(np.shape(values))
 
@@ -63,16 +69,16 @@ def team_form(history: History) -> pd.DataFrame:
     record = timeline.sums(np.column_stack([regular, regular & (margin > 0)]), same_season)
     form = pd.DataFrame(shrunk(allowed[list(ALLOWED)].to_numpy(), 20), columns=[f"allows_{name}" for name in ALLOWED])
     form = form.assign(
-        allows_lately=shrunk(allowed.production.to_numpy(), 6),
+        allows_fantasy_points_lately=shrunk(allowed.fantasy_points.to_numpy(), 6),
         pace=shrunk(above.pace.to_numpy(), 15),
-        produces=shrunk(above.production.to_numpy(), 15),
-        strength=shrunk(margin, 25),
-        strength_lately=shrunk(margin, 6),
-        lopsided=shrunk(np.abs(margin) - 11, 20),
-        rotation=timeline.means(sides.used.to_numpy(), 6),
-        season_played=record[:, 0],
-        win_share=(record[:, 1] + 3) / (record[:, 0] + 6),
-        league_production=league.production,
+        fantasy_points_for=shrunk(above.fantasy_points.to_numpy(), 15),
+        point_diff=shrunk(margin, 25),
+        point_diff_lately=shrunk(margin, 6),
+        blowout_tendency=shrunk(np.abs(margin) - 11, 20),
+        players_used=timeline.means(sides.used.to_numpy(), 6),
+        team_season_games=record[:, 0],
+        win_pct=(record[:, 1] + 3) / (record[:, 0] + 6),
+        league_fantasy_points=league.fantasy_points,
         team_games=timeline.sums(np.ones(len(sides)), 1.0),
         margin=margin,
         was_home=sides.home,

@@ -1,13 +1,13 @@
-"""The published regression's inputs: weighted means of a player's last ten games, and the night's context."""
+"""The published regression's inputs: weighted means of a player's last ten games, and the game's context."""
 
 import numpy as np
 import pandas as pd
 
+from engine.domain.counts import stat_lines_of
+from engine.domain.scoring import DRAFTKINGS, count_doubles
 from engine.features.advanced import advanced_rates
-from engine.features.counts import lines_of
 from engine.features.decay import latest_before
-from engine.features.teammates import Benches
-from engine.scoring import DRAFTKINGS, count_doubles
+from engine.features.teammates import TeamRosters
 from engine.store.history import History
 
 GAMES = 10
@@ -23,15 +23,16 @@ _POSITIONS = {"PG": "PG", "G": "SG", "SG": "SG", "C": "C"}
 
 
 def game_weights(weighting: str) -> np.ndarray:
+    """[game], oldest first, summing to one."""
     weights = np.arange(1, GAMES + 1) ** WEIGHTINGS[weighting]
     return weights / weights.sum()
 
 
 def ten_game_form(history: History, weighting: str = "square") -> pd.DataFrame:
-    """Each player after each game he dressed for. A game that he sat out counts, as zeros."""
+    """A row for each row of `history.box`: the WEIGHTED means and season averages after it. A DNP counts as zeros."""
     box = history.box
-    lines = lines_of(box)
-    points, doubles = pd.Series(DRAFTKINGS.points(lines), box.index), count_doubles(lines)
+    stats = stat_lines_of(box)
+    points, doubles = pd.Series(DRAFTKINGS.points(stats), box.index), count_doubles(stats)
     salary = box[["game_id", "athlete_id"]].merge(history.salaries, how="left").salary.set_axis(box.index)
     games = pd.concat([box[_COUNTED], advanced_rates(box)], axis=1).assign(
         double_double=doubles >= 2,
@@ -77,7 +78,7 @@ def ten_game_form(history: History, weighting: str = "square") -> pd.DataFrame:
 def ten_game_inputs(
     form: pd.DataFrame, slate: pd.DataFrame, bios: pd.DataFrame, salaries: pd.DataFrame
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The inputs of each slate row, and the form they came from. Until starters are known, the last game's stand in."""
+    """[slate row, input], and the rows of `form` used. Until starters are known, the last game's stand in."""
     before = latest_before(form, slate.athlete_id, slate.day)
     priced = slate[["game_id", "athlete_id"]].merge(salaries, how="left").set_axis(slate.index)
     listed = priced.positions.str.extract(r"^(\w+)", expand=False)
@@ -87,8 +88,8 @@ def ten_game_inputs(
         starter=slate.starter if "starter" in slate else before.started,
         home=slate.home,
         rest=(slate.day - before.day).dt.days.clip(upper=30),
-        dressed=Benches(slate).total(slate.present.to_numpy()),
-        dressed_at_position=slate.present.groupby([slate.game_id, slate.team_id, position]).transform("sum"),
+        dressed=TeamRosters(slate).total(slate.availability.to_numpy()),
+        dressed_at_position=slate.availability.groupby([slate.game_id, slate.team_id, position]).transform("sum"),
         **{f"position_{name}": position == name for name in ("PG", "SG", "F", "C")},
     )
     return inputs.astype(np.float32), before

@@ -16,11 +16,12 @@ HOOP, CORNER_THREE, ARC_THREE = (25, 1), 22, 23.5
 
 
 def first_halves(plays: pd.DataFrame) -> pd.DataFrame:
+    """As `team_totals`, for the first two quarters."""
     return team_totals(plays[plays.period_number <= 2])
 
 
 def team_totals(plays: pd.DataFrame) -> pd.DataFrame:
-    """HALF_STATS for each game and team. Team rebounds and team turnovers are left out, as in a player box."""
+    """One row per game and team, with HALF_STATS. Team rebounds and turnovers are left out, as in a player box."""
     plays = plays[plays.team_id.notna()]
     kind, text = (plays[column].fillna("").astype("str").str.lower() for column in ("type_text", "text"))
     by_player, made = plays.athlete_id_1.notna(), plays.scoring_play.fillna(False).astype(bool)
@@ -49,14 +50,14 @@ def team_totals(plays: pd.DataFrame) -> pd.DataFrame:
         }
     ).astype(float)
     totals = stats.groupby([plays.game_id, plays.team_id.astype("int64")]).sum()
-    # A steal or block is written on the play of the team that suffered it.
-    suffered = totals[["stl", "blk"]]
-    totals[["stl", "blk"]] = suffered.groupby("game_id").transform("sum") - suffered
+    # A steal or block is recorded on the offence's play, so credit it to the other team.
+    against = totals[["stl", "blk"]]
+    totals[["stl", "blk"]] = against.groupby("game_id").transform("sum") - against
     return totals[list(HALF_STATS)].reset_index()
 
 
 def _worth_three(plays: pd.DataFrame, text: pd.Series, made: pd.Series) -> pd.Series:
-    """Older plays do not say what a miss was worth, and not every three is called one; its place tells."""
+    """Older plays omit a miss's value, and the text does not name every three, so fall back on shot location."""
     attempted, x, y = (column for _, column in plays.reindex(columns=SHOT_COLUMNS).astype(float).items())
     across, out = (x - HOOP[0]).abs(), y - HOOP[1]
     placed = (across <= HOOP[0]) & ((across >= CORNER_THREE) | (np.hypot(across, out) >= ARC_THREE))

@@ -1,4 +1,4 @@
-"""Writes that a crash, a full disk or a second process cannot leave half done."""
+"""Atomic writes and the writer lock: a crash, a full disk or a second process leaves nothing half written."""
 
 import os
 from collections.abc import Iterator
@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from engine.errors import NotReadyError
+from engine.core.errors import NotReadyError
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yield a path to write. It takes the place of `path` only if the block finishes."""
+    """Atomic write: yield a temporary path, which is renamed to `path` only if the block finishes."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{uuid4().hex}.{path.name}")
     try:
@@ -29,7 +29,7 @@ def flush(path: Path) -> None:
 
 @contextmanager
 def sole_writer(data_dir: Path) -> Iterator[None]:
-    """One sync, import or training at a time. The system frees the lock of a process that is killed."""
+    """A file lock: one sync, import or training at a time. The system frees it if the process is killed."""
     from filelock import FileLock, Timeout
 
     data_dir.mkdir(parents=True, exist_ok=True)

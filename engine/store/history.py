@@ -9,7 +9,7 @@ import pandas as pd
 from engine.store.tables import FINAL, REGULAR_SEASON, SCHEDULED
 
 GAME_LENGTH = timedelta(hours=3)
-# A playoff game's place in the schedule gives away earlier results, so a replay sees it only this far ahead.
+# A scheduled playoff game leaks earlier results, so a replay sees it only this far ahead.
 PLAYOFF_NOTICE = timedelta(days=2)
 
 
@@ -24,7 +24,7 @@ class History:
     box: pd.DataFrame
     players: pd.DataFrame
     halves: pd.DataFrame
-    lines: pd.DataFrame
+    betting_lines: pd.DataFrame
     salaries: pd.DataFrame
 
     @classmethod
@@ -42,7 +42,7 @@ class History:
         return replace(self, games=games, box=box)
 
     def as_of(self, now: datetime) -> "History":
-        """What was known at `now`: games not yet over are back on the schedule, with no results."""
+        """The point-in-time view at `now`: games not yet over are back on the schedule, with no results."""
         games = self.games.copy()
         unseen = (games.status == FINAL) & (games.tip > now - GAME_LENGTH)
         if not unseen.any():
@@ -58,7 +58,7 @@ class History:
             box=box,
             players=self.players[self.players.athlete_id.isin(box.athlete_id)].reset_index(drop=True),
             halves=_of_games(self.halves, over),
-            lines=_of_games(self.lines, begun),
+            betting_lines=_of_games(self.betting_lines, begun),
             salaries=_of_games(self.salaries, games.game_id[games.tip <= now + timedelta(days=1)]),
         )
 

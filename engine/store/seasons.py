@@ -1,4 +1,4 @@
-"""The stored seasons: one Parquet file a table and season, plus what users imported."""
+"""The stored seasons: one Parquet file per table and season, plus what users imported."""
 
 from pathlib import Path
 
@@ -6,10 +6,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from engine.errors import NotReadyError
+from engine.core.errors import NotReadyError
 from engine.store.files import replacing
 from engine.store.history import History
-from engine.store.tables import BOX, GAMES, HALVES, LINES, PLAYERS, SALARIES, Table
+from engine.store.tables import BETTING_LINES, BOX, GAMES, HALVES, PLAYERS, SALARIES, Table
 
 # A table is read part by part in name order, and a later part's row wins. These two come after every season.
 IMPORTED = "imported"
@@ -24,8 +24,8 @@ class SeasonStore:
     def path(self, table: Table, part: int | str) -> Path:
         return self.folder / table.name / f"{part}.parquet"
 
-    def is_whole(self, name: str) -> bool:
-        """Whether a file under `folder` is there and can be read."""
+    def is_intact(self, name: str) -> bool:
+        """Whether a file under `folder` exists and passes its Parquet page checksums."""
         try:
             pq.read_table(self.folder / name, page_checksum_verification=True)
         except (pa.ArrowException, OSError):
@@ -55,7 +55,7 @@ class SeasonStore:
         self.write(table, part, pd.concat([self.read(table, part), table.conform(frame)]))
 
     def history(self) -> History:
-        tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, LINES, SALARIES)}
+        tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, SALARIES)}
         if tables[BOX.name].empty:
             raise NotReadyError("There are no box scores yet. Run `sixthman sync` first.")
-        return History.assemble(**tables)
+        return History.assemble(**tables, betting_lines=self.read_all(BETTING_LINES))

@@ -1,4 +1,4 @@
-"""Published snapshots: folders that appear whole, by one rename, and never change."""
+"""Published snapshots: immutable folders, each published by one atomic rename."""
 
 import json
 import logging
@@ -15,36 +15,37 @@ from engine.store.files import flush
 
 log = logging.getLogger(__name__)
 
-# Raised whenever a snapshot's files or the models' inputs change. Snapshots of other formats are retrained.
-FORMAT = 3
+# Incremented whenever a snapshot's files or the models' inputs change. Snapshots of other formats are retrained.
+FORMAT = 4
 KEPT = 3
 _MANIFEST = "manifest.json"
 _STAMP = "%Y%m%dT%H%MZ"
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedSnapshot:
     folder: Path
-    # The end of the last game that it knows the result of.
+    # The data cutoff: the end of the last game whose result it includes.
     knows_until: datetime
     trained_at: datetime
-    # What training had to say, such as that the older model was kept.
+    # A message from training, such as that the older model was kept.
     note: str
 
 
-class SnapshotShelf:
+class SnapshotStore:
     def __init__(self, data_dir: Path) -> None:
         self.folder = data_dir / "snapshots"
 
     def names(self, now: datetime | None = None) -> list[str]:
-        """Newest first, leaving out any that knows of games after `now`."""
+        """Newest first, leaving out any whose data cutoff is after `now`."""
         names = sorted((path.name for path in self.folder.glob("[0-9]*")), reverse=True)
         return [name for name in names if now is None or name.partition("-")[0] <= f"{now.astimezone(UTC):{_STAMP}}"]
 
-    def newest_good(self, now: datetime) -> Published | None:
+    def newest_good(self, now: datetime) -> PublishedSnapshot | None:
         return next(filter(None, map(self.verified, self.names(now))), None)
 
-    def verified(self, name: str) -> Published | None:
+    def verified(self, name: str) -> PublishedSnapshot | None:
+        """The snapshot, or None if it has another format or fails its checksums."""
         folder = self.folder / name
         try:
             manifest = json.loads((folder / _MANIFEST).read_text())
@@ -52,7 +53,7 @@ class SnapshotShelf:
                 return None
             if manifest["checksums"] == {file: _checksum(folder / file) for file in manifest["checksums"]}:
                 moments = (datetime.fromisoformat(manifest[key]) for key in ("knows_until", "trained_at"))
-                return Published(folder, next(moments), next(moments), manifest["note"])
+                return PublishedSnapshot(folder, next(moments), next(moments), manifest["note"])
         except (OSError, ValueError, KeyError, TypeError):
             pass
         log.warning("Snapshot %s is damaged and is passed over.", name)
@@ -60,7 +61,7 @@ class SnapshotShelf:
 
     @contextmanager
     def draft(self) -> Iterator[Path]:
-        """An empty folder to fill and publish. Only the data directory's sole writer may ask."""
+        """An empty folder to fill and publish. The caller must hold the `sole_writer` lock."""
         draft = self.folder / ".draft"
         shutil.rmtree(draft, ignore_errors=True)
         draft.mkdir(parents=True)
@@ -69,7 +70,7 @@ class SnapshotShelf:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def publish(self, draft: Path, knows_until: datetime, trained_at: datetime, note: str) -> Published:
+    def publish(self, draft: Path, knows_until: datetime, trained_at: datetime, note: str) -> PublishedSnapshot:
         files = sorted(path for path in draft.rglob("*") if path.is_file())
         manifest = {
             "format": FORMAT,
@@ -83,10 +84,10 @@ class SnapshotShelf:
             flush(path)
         folder = draft.rename(self.folder / f"{knows_until.astimezone(UTC):{_STAMP}}-{time.time_ns()}")
         self._prune()
-        return Published(folder, knows_until, trained_at, note)
+        return PublishedSnapshot(folder, knows_until, trained_at, note)
 
     def _prune(self) -> None:
-        """Keep the last few made, and the one that knows most, which replays of the past must not push out."""
+        """Keep the last few made, and the one with the latest data cutoff, which replays must not evict."""
         names = self.names()
         last_made = sorted(names, key=lambda name: name.partition("-")[2])[-KEPT:]
         for name in set(names) - {names[0], *last_made}:

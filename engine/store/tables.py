@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from engine.clock import slate_day
-from engine.news import LiveGame, Phase
-from engine.scoring import STATS
+from engine.core.clock import slate_day
+from engine.domain.news import LiveGame, Phase
+from engine.domain.scoring import STATS
 
 REGULAR_SEASON, PLAYOFFS, PLAY_IN = 2, 3, 5
 COUNTED_SEASON_TYPES = (REGULAR_SEASON, PLAYOFFS, PLAY_IN)
@@ -32,7 +32,7 @@ class Table:
     columns: dict[str, str]
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """Exactly our columns and types, one row a key (the last wins), in key order."""
+        """Exactly our columns and types, one row per key (the last wins), sorted by key."""
         key = list(self.key)
         typed = frame[list(self.columns)].astype(self.columns)
         return typed.drop_duplicates(key, keep="last").sort_values(key, ignore_index=True)
@@ -68,7 +68,7 @@ HALVES = Table(
     "halves", ("game_id", "team_id"), {"game_id": "int64", "team_id": "int64"} | dict.fromkeys(HALF_STATS, "float32")
 )
 # `home_spread` is negative when the home team is favoured.
-LINES = Table("lines", ("game_id",), {"game_id": "int64", "home_spread": "float32", "total": "float32"})
+BETTING_LINES = Table("lines", ("game_id",), {"game_id": "int64", "home_spread": "float32", "total": "float32"})
 SALARIES = Table(
     "salaries",
     ("game_id", "athlete_id"),

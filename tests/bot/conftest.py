@@ -6,11 +6,10 @@ import discord
 import pytest
 import simcord
 
-from bot.client import SixthMan
-from bot.jobs.posting import post_league_news, post_what_is_due
-from bot.services import Services
-from bot.settings import Settings, Sources
-from bot.state.database import Database
+from bot.app.context import Context
+from bot.app.settings import Settings, Sources
+from bot.chat.client import SixthMan
+from bot.extensions.registry import EXTENSIONS
 from tests.conftest import NOW
 from tests.espn_payloads import serve_quiet_day
 
@@ -52,7 +51,7 @@ class World:
         self.env = self.bot = None
 
     def new_bot(self):
-        self.bot = SixthMan(Services(self.settings, self.clock), Database(self.settings))
+        self.bot = SixthMan(Context(self.settings, self.clock), EXTENSIONS)
         self.bots.append(self.bot)
         return self.bot
 
@@ -69,11 +68,11 @@ class World:
 
     async def tick(self, now=None):
         self.clock.now = now or self.clock.now
-        await asyncio.gather(*await post_what_is_due(self.bot), *await post_league_news(self.bot))
+        await asyncio.gather(*[task for job in self.bot.posts.jobs for task in await self.bot.posts.run(job)])
         await self.env.settle()
 
     async def restart(self):
-        await self.bot.courier.stop()
+        await self.bot.posts.sender.stop()
         await self.env.restart_bot(self.new_bot())
 
 

@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.options import AsJson, ChartOut, ScoringName
-from bot.cli.session import open_outlook, open_services
-from engine.errors import InputError
+from bot.cli.terminal.options import AsJson, ChartOut, ScoringName
+from bot.cli.terminal.session import open_context, open_forecast
+from engine.core.errors import InputError
 
 commands = typer.Typer()
 
@@ -26,14 +26,16 @@ def predict(
     as_json: AsJson = False,
 ) -> None:
     """Project a player's next game."""
-    from bot.render.projection import prediction_card
-    from bot.render.terminal import show
-    from engine.projection import answer
-    from engine.scoring import find_scoring
+    from bot.cli.terminal.output import show
+    from bot.extensions.players.projection_cards import prediction_card
+    from engine.advice import players
+    from engine.domain.scoring import find_scoring
 
     system = find_scoring(scoring)
-    said = answer.predict(open_outlook(), " ".join(name), system, without=without, stat=stat, line=line, model=model)
-    show(said, prediction_card(said), as_json, chart)
+    answer = players.predict(
+        open_forecast(), " ".join(name), system, without=without, stat=stat, line=line, model=model
+    )
+    show(answer, prediction_card(answer), as_json, chart)
 
 
 @commands.command()
@@ -43,13 +45,13 @@ def compare(
     as_json: AsJson = False,
 ) -> None:
     """The chance that each of two to four players scores most."""
-    from bot.render.projection import comparison_card
-    from bot.render.terminal import show
-    from engine.projection import answer
-    from engine.scoring import find_scoring
+    from bot.cli.terminal.output import show
+    from bot.extensions.players.projection_cards import comparison_card
+    from engine.advice import players
+    from engine.domain.scoring import find_scoring
 
-    said = answer.compare(open_outlook(), names, find_scoring(scoring))
-    show(said, comparison_card(said), as_json)
+    answer = players.compare(open_forecast(), names, find_scoring(scoring))
+    show(answer, comparison_card(answer), as_json)
 
 
 @commands.command()
@@ -63,16 +65,16 @@ def halftime(
     as_json: AsJson = False,
 ) -> None:
     """A team's chance to win from halftime."""
-    from bot.render.halftime import halftime_card
-    from bot.render.terminal import show
-    from engine.halftime.answer import Venue, ask_halftime
-    from engine.halftime.neighbours import Distance
+    from bot.cli.terminal.output import show
+    from bot.extensions.live.halftime_card import halftime_card
+    from engine.advice.halftime import Venue, ask_halftime
+    from engine.models.game.neighbours import Distance
 
-    services = open_services()
-    outlook = open_outlook(services)
-    said = ask_halftime(
-        outlook,
-        services.summary,
+    context = open_context()
+    forecast = open_forecast(context)
+    answer = ask_halftime(
+        forecast,
+        context.live_feeds.summary,
         " ".join(team),
         lead,
         blocks,
@@ -80,7 +82,7 @@ def halftime(
         Venue(venue) if venue else None,
         Distance(distance),
     )
-    show(said, halftime_card(said), as_json)
+    show(answer, halftime_card(answer), as_json)
 
 
 @commands.command()
@@ -94,18 +96,18 @@ def similar(
     as_json: AsJson = False,
 ) -> None:
     """The players most like one player."""
-    from bot.render.similar import file_matches_card, similar_card
-    from bot.render.terminal import show
-    from engine.similarity.answer import similar_players
-    from engine.similarity.season_file import SeasonFile
+    from bot.cli.terminal.output import show
+    from bot.extensions.players.similar_cards import file_matches_card, similar_card
+    from engine.advice.similar import similar_players
+    from engine.advice.similar_in_file import SeasonTotalsSearch
 
     if file is None:
-        said = similar_players(open_outlook(), " ".join(name), season, all_seasons=all_seasons, same_age=same_age)
-        show(said, similar_card(said), as_json, chart)
+        answer = similar_players(open_forecast(), " ".join(name), season, all_seasons=all_seasons, same_age=same_age)
+        show(answer, similar_card(answer), as_json, chart)
     elif season or all_seasons or same_age or chart:
         raise InputError(
             "--file searches the whole file, so it takes no --season, --all-seasons, --same-age or --chart."
         )
     else:
-        player, matches = SeasonFile.open(file).nearest(" ".join(name))
+        player, matches = SeasonTotalsSearch.open(file).nearest(" ".join(name))
         show({"player": player, "matches": matches}, file_matches_card(player, matches, file.name), as_json)

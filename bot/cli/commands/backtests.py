@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.options import AsJson, ParquetOut, Seasons
-from bot.cli.session import open_services
+from bot.cli.terminal.options import AsJson, ParquetOut, Seasons
+from bot.cli.terminal.session import open_context
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,14 +23,14 @@ def players(
     knowing: Annotated[Literal["morning", "lineups"], typer.Option(help="Whether starters are known.")] = "morning",
 ) -> None:
     """DraftKings points and stat lines for everyone who dressed."""
-    from bot.cli.progress import progress_bar
-    from engine.clock import parse_seasons
-    from engine.evaluation.players import backtest_players
+    from bot.cli.terminal.progress import progress_bar
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.backtests.players import backtest_players
     from engine.features.slate import Knowing
 
     years = parse_seasons(seasons)
     with progress_bar() as progress:
-        _write(backtest_players(open_services().history(), years, Knowing(knowing), progress), out)
+        _write(backtest_players(open_context().history(), years, Knowing(knowing), progress), out)
 
 
 @backtest.command()
@@ -40,22 +40,22 @@ def halftime(
     lines: Annotated[bool, typer.Option(help="Use the closing spreads that were imported.")] = True,
 ) -> None:
     """The home team's chance at the break of every game."""
-    from engine.clock import parse_seasons
-    from engine.evaluation.halftime import backtest_halftime
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.backtests.halftime import backtest_halftime
 
     years = parse_seasons(seasons)
-    _write(backtest_halftime(open_services().history(), years, lines=lines), out)
+    _write(backtest_halftime(open_context().history(), years, betting_lines=lines), out)
 
 
 @backtest.command()
 def similar(seasons: Seasons, as_json: AsJson = False) -> None:
     """What similar players suggest for a season, against "same as last season"."""
-    from bot.render.terminal import print_figures
-    from engine.clock import parse_seasons
-    from engine.evaluation.similar_study import backtest_similar
-    from engine.similarity import seasons as by_season
+    from bot.cli.terminal.output import print_figures
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.studies.similar import backtest_similar
+    from engine.models.similarity import seasons as by_season
 
-    table = by_season.season_table(open_services().history())
+    table = by_season.season_table(open_context().history())
     print_figures(backtest_similar(by_season.Seasons(table), parse_seasons(seasons)), {}, as_json)
 
 
@@ -67,11 +67,11 @@ def live(
     as_json: AsJson = False,
 ) -> None:
     """Replay days through the live path, and compare with the morning backtest."""
-    from bot.cli.progress import progress_bar
-    from bot.render.terminal import print_figures
-    from engine.evaluation.replay import Replay, read_inactives, replay_live
+    from bot.cli.terminal.output import print_figures
+    from bot.cli.terminal.progress import progress_bar
+    from engine.evaluation.backtests.replay import Replay, read_inactives, replay_live
 
-    history = open_services().history()
+    history = open_context().history()
     absent = read_inactives(inactives, history, season)
     with progress_bar() as progress, Replay.of(history, season, progress) as replay:
         figures = replay_live(replay, absent, every, progress)
@@ -81,12 +81,12 @@ def live(
 @backtest.command()
 def weeks(season: Season, as_json: AsJson = False) -> None:
     """Monday's forecasts of weekly totals and matchups."""
-    from bot.cli.progress import progress_bar
-    from bot.render.terminal import print_figures
-    from engine.evaluation.replay import Replay
-    from engine.evaluation.weeks import backtest_weeks
+    from bot.cli.terminal.output import print_figures
+    from bot.cli.terminal.progress import progress_bar
+    from engine.evaluation.backtests.replay import Replay
+    from engine.evaluation.backtests.weeks import backtest_weeks
 
-    with progress_bar() as progress, Replay.of(open_services().history(), season, progress) as replay:
+    with progress_bar() as progress, Replay.of(open_context().history(), season, progress) as replay:
         figures, _ = backtest_weeks(replay, progress)
     print_figures(figures, {}, as_json)
 
@@ -94,11 +94,11 @@ def weeks(season: Season, as_json: AsJson = False) -> None:
 @backtest.command()
 def lineups(season: Season, out: ParquetOut) -> None:
     """The actual points of our DraftKings lineup and a season-average one, day by day."""
-    from bot.cli.progress import progress_bar
-    from engine.evaluation.lineups import backtest_lineups
+    from bot.cli.terminal.progress import progress_bar
+    from engine.evaluation.backtests.lineups import backtest_lineups
 
     with progress_bar() as progress:
-        _write(backtest_lineups(open_services().history(), season, progress), out)
+        _write(backtest_lineups(open_context().history(), season, progress), out)
 
 
 def _write(forecasts: "pd.DataFrame", out: Path) -> None:

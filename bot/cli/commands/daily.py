@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.options import AsJson, ScoringName
-from bot.cli.session import open_outlook, open_services
+from bot.cli.terminal.options import AsJson, ScoringName
+from bot.cli.terminal.session import open_context, open_forecast
 
 commands = typer.Typer()
 
@@ -20,13 +20,13 @@ def picks(
     as_json: AsJson = False,
 ) -> None:
     """Tonight's top projections, risers, fallers and likely winners."""
-    from bot.render.picks import picks_card
-    from bot.render.terminal import show
-    from engine.picks.tonight import picks_tonight
-    from engine.scoring import find_scoring
+    from bot.cli.terminal.output import show
+    from bot.extensions.picks.cards import picks_card
+    from engine.advice.picks import picks_tonight
+    from engine.domain.scoring import find_scoring
 
-    said = picks_tonight(open_outlook(), find_scoring(scoring), top)
-    show(said, picks_card(said), as_json)
+    answer = picks_tonight(open_forecast(), find_scoring(scoring), top)
+    show(answer, picks_card(answer), as_json)
 
 
 @commands.command()
@@ -44,36 +44,39 @@ def lineups(
     as_json: AsJson = False,
 ) -> None:
     """The best daily-fantasy lineups."""
-    from bot.render.lineups import lineups_card
-    from bot.render.terminal import show
-    from engine.errors import InputError
-    from engine.lineups.answer import Wishes, build_lineups
-    from engine.lineups.pricing import price_contest
-    from engine.lineups.upload import upload_csv
-    from engine.sources.salary_files import open_contest
+    from bot.cli.terminal.output import show
+    from bot.extensions.lineups.cards import lineups_card
+    from engine.advice.lineups.build import build_lineups
+    from engine.advice.lineups.lineup import LineupOptions
+    from engine.advice.lineups.slate_projections import project_contest
+    from engine.advice.lineups.upload import upload_csv
+    from engine.core.errors import InputError
+    from engine.sources.uploads.salary_files import open_contest
     from engine.store.files import replacing
 
-    services, contest = open_services(), open_contest(file)
+    context, contest = open_context(), open_contest(file)
     if out and out.exists() and out.samefile(file):
         raise InputError("--out would overwrite the salary file. Name another file.")
-    outlook = open_outlook(services) if projections == "ours" else None
-    wishes = Wishes(count, aim == "tournament", lock or (), exclude or (), max_exposure, min_different, seconds)
-    built = build_lineups(contest, price_contest(outlook, contest) if outlook else None, wishes, services.clock())
+    forecast = open_forecast(context) if projections == "ours" else None
+    options = LineupOptions(count, aim == "tournament", lock or (), exclude or (), max_exposure, min_different, seconds)
+    built = build_lineups(contest, project_contest(forecast, contest) if forecast else None, options, context.clock())
     if out:
         with replacing(out) as draft:
             draft.write_bytes(upload_csv(contest, built))
-    show(built, lineups_card(built, outlook.freshness if outlook else None), as_json)
+    show(built, lineups_card(built, forecast.freshness if forecast else None), as_json)
 
 
 @commands.command()
 def value(file: SalaryFile, top: Annotated[int, typer.Option(min=1)] = 20, as_json: AsJson = False) -> None:
     """The most projected points per $1,000 of salary."""
-    from bot.render.lineups import value_card
-    from bot.render.terminal import show
-    from engine.lineups.value import SalaryList, best_values
-    from engine.sources.salary_files import open_contest
+    from bot.cli.terminal.output import show
+    from bot.extensions.lineups.cards import value_card
+    from engine.advice.lineups.value import SalaryList, best_values
+    from engine.sources.uploads.salary_files import open_contest
 
-    contest, outlook = open_contest(file), open_outlook()
-    salaries = SalaryList.of(outlook, contest)
-    values = best_values(outlook, salaries, top)
-    show({"players": values, "unmatched": salaries.unmatched}, value_card(values, salaries, outlook.freshness), as_json)
+    contest, forecast = open_contest(file), open_forecast()
+    salaries = SalaryList.of(forecast, contest)
+    values = best_values(forecast, salaries, top)
+    show(
+        {"players": values, "unmatched": salaries.unmatched}, value_card(values, salaries, forecast.freshness), as_json
+    )

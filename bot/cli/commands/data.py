@@ -6,16 +6,16 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import AsJson
-from bot.cli.session import open_services, train_here
-from engine.errors import SourceError
+from bot.cli.terminal.options import AsJson
+from bot.cli.terminal.session import open_context, train_here
+from engine.core.errors import SourceError
 
 commands = typer.Typer()
 
 
 class Importable(StrEnum):
     HALVES = "halves"
-    LINES = "lines"
+    BETTING_LINES = "lines"
     SALARIES = "salaries"
 
 
@@ -25,13 +25,13 @@ def sync(
     seasons: Annotated[str | None, typer.Option(help="2025 or 2015-2025. By default, all configured.")] = None,
 ) -> None:
     """Fetch box scores, schedules, bios and first halves."""
-    from bot.cli.progress import progress_bar
-    from engine.clock import parse_seasons
+    from bot.cli.terminal.progress import progress_bar
+    from engine.core.clock import parse_seasons
     from engine.store.files import sole_writer
 
-    services, wanted = open_services(), parse_seasons(seasons) if seasons else None
-    with sole_writer(services.data_dir), progress_bar() as progress:
-        report = services.sync(progress, source, wanted)
+    context, wanted = open_context(), parse_seasons(seasons) if seasons else None
+    with sole_writer(context.data_dir), progress_bar() as progress:
+        report = context.sync(progress, source, wanted)
     outcomes = {"Updated": report.updated, "Already current": report.unchanged, "Not published": report.unpublished}
     for outcome, years in outcomes.items():
         if years and (report.updated or report.unchanged):
@@ -47,11 +47,11 @@ def sync(
 @commands.command("import")
 def import_file(kind: Annotated[Importable, typer.Argument(case_sensitive=False)], file: Path) -> None:
     """Add first halves, closing lines or salaries from CSV or Parquet."""
-    from engine.sources.imports import IMPORTABLE, import_table
+    from engine.sources.uploads.imports import IMPORTABLE, import_table
     from engine.store.files import sole_writer
     from engine.store.seasons import SeasonStore
 
-    data_dir = open_services().data_dir
+    data_dir = open_context().data_dir
     with sole_writer(data_dir):
         rows, unknown = import_table(SeasonStore(data_dir), IMPORTABLE[kind], file)
     waiting = f" {unknown:,} are of games that are not synced; they count once those are." if unknown else ""
@@ -61,7 +61,7 @@ def import_file(kind: Annotated[Importable, typer.Argument(case_sensitive=False)
 @commands.command()
 def train() -> None:
     """Train the models and publish a snapshot."""
-    snapshot = train_here(open_services())
+    snapshot = train_here(open_context())
     typer.echo(f"Published a snapshot with box scores through {snapshot.last_day}. {snapshot.published.note}".strip())
 
 
@@ -72,12 +72,12 @@ def tune(
     as_json: AsJson = False,
 ) -> None:
     """Search for the published XGBoost's settings; `train` then uses them."""
-    from bot.cli.progress import progress_bar
-    from bot.render.terminal import print_figures
-    from engine.published import tuning
+    from bot.cli.terminal.output import print_figures
+    from bot.cli.terminal.progress import progress_bar
+    from engine.models.published import tuning
 
-    services = open_services()
+    context = open_context()
     with progress_bar() as progress:
-        best = tuning.tune(services.history(), services.data_dir, trials, minutes, progress)
+        best = tuning.tune(context.history(), context.data_dir, trials, minutes, progress)
     figures = {"trials": best.trials, "rmse": best.rmse, "published_settings_rmse": best.published_settings_rmse}
     print_figures(figures | dict(best.settings), {}, as_json)

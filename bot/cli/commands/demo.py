@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.session import open_outlook, open_services
+from bot.cli.terminal.session import open_context, open_forecast
 
 commands = typer.Typer()
 
@@ -17,38 +17,38 @@ def demo(
     import asyncio
     import webbrowser
 
-    from bot.cli.progress import progress_bar
-    from bot.demo import prepare_demo
-    from bot.render.halftime import halftime_card
-    from bot.render.projection import prediction_card
-    from bot.render.similar import similar_card
-    from bot.render.terminal import print_card
-    from engine.halftime.answer import ask_halftime
-    from engine.picks.tonight import picks_tonight
-    from engine.projection.answer import predict
-    from engine.scoring import DRAFTKINGS
-    from engine.similarity.answer import similar_players
+    from bot.app.demo import prepare_demo
+    from bot.cli.terminal.output import print_card
+    from bot.cli.terminal.progress import progress_bar
+    from bot.extensions.live.halftime_card import halftime_card
+    from bot.extensions.players.projection_cards import prediction_card
+    from bot.extensions.players.similar_cards import similar_card
+    from engine.advice.halftime import ask_halftime
+    from engine.advice.picks import picks_tonight
+    from engine.advice.players import predict
+    from engine.advice.similar import similar_players
+    from engine.domain.scoring import DRAFTKINGS
 
     typer.echo("A simulated league: the players are fictional, and only the team codes are real.")
     with progress_bar() as progress:
-        services = prepare_demo(open_services(), progress)
-    outlook = open_outlook(services)
-    star = picks_tonight(outlook, DRAFTKINGS).players[0]
+        context = prepare_demo(open_context(), progress)
+    forecast = open_forecast(context)
+    star = picks_tonight(forecast, DRAFTKINGS).players[0]
     if chat:
-        from bot.demo_chat import chat as open_chat
+        from bot.cli.operations.browser_chat import chat as open_chat
 
         def opened(url: str) -> None:
             typer.echo(f"Open {url}\nType / there and try /predict {star.player}. Ctrl+C stops it.")
             webbrowser.open(url)
 
-        asyncio.run(open_chat(services, opened))
+        asyncio.run(open_chat(context, opened))
         return
     tour = {
-        f"/predict {star.player}": prediction_card(predict(outlook, star.player, DRAFTKINGS)),
+        f"/predict {star.player}": prediction_card(predict(forecast, star.player, DRAFTKINGS)),
         f"/halftime {star.team} lead:-4 blocks:3": halftime_card(
-            ask_halftime(outlook, services.summary, star.team, -4, 3)
+            ask_halftime(forecast, context.live_feeds.summary, star.team, -4, 3)
         ),
-        f"/similar {star.player}": similar_card(similar_players(outlook, star.player)),
+        f"/similar {star.player}": similar_card(similar_players(forecast, star.player)),
     }
     for asked, card in tour.items():
         typer.secho(f"\n> {asked}\n", fg="cyan")

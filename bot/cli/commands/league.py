@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import AsJson
-from bot.cli.session import open_outlook
+from bot.cli.terminal.options import AsJson
+from bot.cli.terminal.session import open_forecast
 
 league = typer.Typer()
 
@@ -21,18 +21,18 @@ def week(
     as_json: AsJson = False,
 ) -> None:
     """Games left and projected totals until Sunday."""
-    from bot.render.league import week_card
-    from bot.render.terminal import show
-    from engine.league.model import FantasyTeam
-    from engine.league.pasted import MAX_BYTES, pasted_league, read_roster
-    from engine.league.rules import parse_rules
-    from engine.league.valuation import Valuation
-    from engine.league.week import team_week
-    from engine.sources.sheets import as_text, read_upload
+    from bot.cli.terminal.output import show
+    from bot.extensions.league.cards import week_card
+    from engine.advice.league.valuation import Valuation
+    from engine.advice.league.week import team_week
+    from engine.domain.league import FantasyTeam, pasted_league
+    from engine.domain.league_rules import parse_rules
+    from engine.sources.uploads.rosters import MAX_BYTES, read_roster
+    from engine.sources.uploads.sheets import as_text, read_upload
 
     rules, text = parse_rules(scoring, lock_in=lock_in), as_text(read_upload(file, MAX_BYTES), file.name)
-    outlook = open_outlook()
-    team = FantasyTeam("", "Your week", tuple(read_roster(outlook, text)))
-    values = Valuation(outlook, pasted_league(outlook, rules, [team]))
-    said = team_week(values, team)
-    show(said, week_card(said, values), as_json)
+    forecast = open_forecast()
+    team = FantasyTeam("", "Your week", tuple(read_roster(forecast.players, text)))
+    values = Valuation(forecast, pasted_league(forecast.now, rules, [team]))
+    answer = team_week(values, team)
+    show(answer, week_card(answer, values), as_json)

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import typer
 
-from bot.cli.session import open_services
-from engine.errors import NotReadyError
+from bot.cli.terminal.session import open_context
+from engine.core.errors import NotReadyError
 
 commands = typer.Typer()
 
-# The posting job runs each minute; this allows for a slow round.
+# The heartbeat job runs each minute; this allows for a few late runs.
 HEALTHY_WITHIN_MINUTES = 5
 
 
@@ -18,13 +18,13 @@ def run() -> None:
     """Start the bot. It fetches, trains and posts by itself."""
     import asyncio
 
-    from bot.logs import start_logging
-    from bot.running import run_bot
-    from bot.settings import read_token
+    from bot.app.settings import read_token
+    from bot.cli.operations.logs import start_logging
+    from bot.cli.operations.processes import run_bot
 
-    services, token = open_services(), read_token()
-    start_logging([token, *services.settings.secrets])
-    asyncio.run(run_bot(services, token))
+    context, token = open_context(), read_token()
+    start_logging([token, *context.settings.secrets])
+    asyncio.run(run_bot(context, token))
 
 
 @commands.command()
@@ -32,27 +32,27 @@ def worker() -> None:
     """Only sync and retrain each day, for bots that run apart."""
     import asyncio
 
-    from bot.logs import start_logging
-    from bot.running import run_worker
+    from bot.cli.operations.logs import start_logging
+    from bot.cli.operations.processes import run_worker
 
-    services = open_services()
-    start_logging(services.settings.secrets)
-    asyncio.run(run_worker(services))
+    context = open_context()
+    start_logging(context.settings.secrets)
+    asyncio.run(run_worker(context))
 
 
 @commands.command()
 def doctor() -> None:
     """Check the config, token, data, database and sources."""
-    from bot.doctor import examine
+    from bot.cli.operations.doctor import examine
 
-    services, faults = open_services(), 0
+    context, failures = open_context(), 0
     typer.echo(f"{typer.style('ok ', fg='green')}  Config: valid")
-    for finding in examine(services):
-        mark = typer.style("ok ", fg="green") if finding.well else typer.style("FIX", fg="red")
+    for finding in examine(context):
+        mark = typer.style("ok ", fg="green") if finding.ok else typer.style("FIX", fg="red")
         typer.echo(f"{mark}  {finding.check}: {finding.detail}")
-        faults += not finding.well
-    if faults:
-        raise NotReadyError(f"{faults} of the checks failed.")
+        failures += not finding.ok
+    if failures:
+        raise NotReadyError(f"{failures} of the checks failed.")
 
 
 @commands.command()
@@ -60,11 +60,11 @@ def health() -> None:
     """Succeed if this configuration's bot is connected and its jobs are turning."""
     from datetime import timedelta
 
-    from bot.jobs.records import JobRecords
+    from bot.app.job_records import JobRecords
 
-    services = open_services()
-    pulse = JobRecords(services.data_dir).read(services.settings.shards.pulse).succeeded_at
-    if pulse is None or services.clock() - pulse > timedelta(minutes=HEALTHY_WITHIN_MINUTES):
+    context = open_context()
+    heartbeat = JobRecords(context.data_dir).read(context.settings.shards.heartbeat).succeeded_at
+    if heartbeat is None or context.clock() - heartbeat > timedelta(minutes=HEALTHY_WITHIN_MINUTES):
         raise NotReadyError(f"The bot has not been connected and working in the last {HEALTHY_WITHIN_MINUTES} minutes.")
     typer.echo("Healthy.")
 
@@ -72,16 +72,14 @@ def health() -> None:
 @commands.command()
 def backup(file: Path) -> None:
     """Copy settings, leagues and picks to a file. Safe while the bot runs."""
-    from bot.state.backup import back_up
-    from bot.state.database import Database
+    from bot.app.state.backup import back_up
 
-    typer.echo(f"Backed up {back_up(Database(open_services().settings), file):,} rows to {file}.")
+    typer.echo(f"Backed up {back_up(open_context().open_database(), file):,} rows to {file}.")
 
 
 @commands.command()
 def restore(file: Path) -> None:
     """Load a backup into an empty database."""
-    from bot.state import backup as backups
-    from bot.state.database import Database
+    from bot.app.state import backup as backups
 
-    typer.echo(f"Restored {backups.restore(Database(open_services().settings), file):,} rows.")
+    typer.echo(f"Restored {backups.restore(open_context().open_database(), file):,} rows.")

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import AsJson, Seasons
-from bot.cli.session import open_services
-from engine.errors import InputError
+from bot.cli.terminal.options import AsJson, Seasons
+from bot.cli.terminal.session import open_context
+from engine.core.errors import InputError
 
 reproduce = typer.Typer()
 
@@ -20,15 +20,15 @@ def fantasy(
     as_json: AsJson = False,
 ) -> None:
     """Fantasy-point regression: RMSE and MAE by five-fold cross-validation."""
-    from bot.cli.progress import progress_bar
-    from bot.render.plots import save_study_plots
-    from bot.render.terminal import print_figures
-    from engine.clock import parse_seasons
-    from engine.evaluation.fantasy_study import PUBLISHED, reproduce_fantasy
+    from bot.cli.terminal.output import print_figures
+    from bot.cli.terminal.plots import save_study_plots
+    from bot.cli.terminal.progress import progress_bar
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.studies.fantasy import PUBLISHED, reproduce_fantasy
 
     years = parse_seasons(seasons)
     with progress_bar() as progress:
-        study = reproduce_fantasy(open_services().history(), years, progress, ours=ours)
+        study = reproduce_fantasy(open_context().history(), years, progress, ours=ours)
     if not study.figures["rows_with_salary"]:
         typer.echo("The study used salaries and there are none here; `sixthman import salaries` adds them.", err=True)
     if plots:
@@ -45,12 +45,12 @@ def halftime(
     as_json: AsJson = False,
 ) -> None:
     """Halftime KNN against a logit and "the leader wins", by leave-one-out."""
-    from bot.render.terminal import print_figures
-    from engine.evaluation.halftime_study import PUBLISHED, reproduce_halftime
-    from engine.teams import find_team
+    from bot.cli.terminal.output import print_figures
+    from engine.domain.teams import find_team
+    from engine.evaluation.studies.halftime import PUBLISHED, reproduce_halftime
 
     team_id = None if team.lower() == "all" else find_team(team).team_id
-    print_figures(reproduce_halftime(open_services().history(), season, team_id, games, neighbours), PUBLISHED, as_json)
+    print_figures(reproduce_halftime(open_context().history(), season, team_id, games, neighbours), PUBLISHED, as_json)
 
 
 @reproduce.command()
@@ -60,10 +60,10 @@ def similar(
     as_json: AsJson = False,
 ) -> None:
     """The nearest player, and five-neighbour regression of season points."""
-    from bot.render.terminal import print_figures
-    from engine.evaluation.similar_study import PUBLISHED, reproduce_similar
-    from engine.similarity.season_file import SeasonFile
+    from bot.cli.terminal.output import print_figures
+    from engine.advice.similar_in_file import SeasonTotalsSearch
+    from engine.evaluation.studies.similar import PUBLISHED, reproduce_similar
 
     if file is None:
         raise InputError("Give the season table to search with --file, such as the tutorial's nba_2013.csv.")
-    print_figures(reproduce_similar(SeasonFile.open(file), player), PUBLISHED, as_json)
+    print_figures(reproduce_similar(SeasonTotalsSearch.open(file), player), PUBLISHED, as_json)

@@ -6,12 +6,12 @@ from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any, TypeVar
 
-from engine.clock import NEW_YORK, Clock
-from engine.errors import RefusedError, SourceError
-from engine.news import Injury, LiveGame, RosterSpot
+from engine.core.clock import NEW_YORK, Clock
+from engine.core.errors import RefusedError, SourceError
+from engine.domain.news import Injury, LiveGame, RosterSpot
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
 from engine.sources.espn.summary import Summary, read_summary
-from engine.sources.web import Web, reading
+from engine.sources.http import HttpClient, reading
 from engine.store.files import replacing
 
 T = TypeVar("T")
@@ -20,10 +20,10 @@ BACK_OFF = timedelta(minutes=30)
 
 
 class Espn:
-    """After a refusal it asks nothing for a while. The pause is kept in a file, so that all processes observe it."""
+    """Backs off for BACK_OFF after a refusal. The pause is kept in a file, so that all processes observe it."""
 
-    def __init__(self, url: str, web: Web, clock: Clock, data_dir: Path) -> None:
-        self._url, self._web, self._clock = url.rstrip("/"), web, clock
+    def __init__(self, url: str, http: HttpClient, clock: Clock, data_dir: Path) -> None:
+        self._url, self._http, self._clock = url.rstrip("/"), http, clock
         self._pause = data_dir / "live" / "espn-paused-until"
         self._paused_until = datetime.fromtimestamp(0, UTC)
 
@@ -48,7 +48,7 @@ class Espn:
                 f"ESPN refused us, so we ask again after {self._paused_until.astimezone(NEW_YORK):%H:%M} ET."
             )
         try:
-            payload = self._web.json(f"{self._url}/{path}")
+            payload = self._http.json(f"{self._url}/{path}")
         except RefusedError:
             self._paused_until = self._clock() + BACK_OFF
             with suppress(OSError), replacing(self._pause) as draft:

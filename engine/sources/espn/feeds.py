@@ -4,16 +4,16 @@ import re
 from datetime import UTC, datetime
 from typing import Any
 
-from engine.news import Injury, LiveGame, Phase, RosterSpot, Status
+from engine.domain.news import Injury, LiveGame, Phase, RosterSpot, Status
+from engine.domain.teams import TEAMS
 from engine.store.tables import CALLED_OFF, COUNTED_SEASON_TYPES, EXHIBITION_TYPES
-from engine.teams import TEAMS
 
 _STATUSES = {"out": Status.OUT, "suspension": Status.OUT, "doubtful": Status.DOUBTFUL, "probable": Status.PROBABLE}
 MAX_AILMENT = 30
 
 
 def read_scoreboard(payload: Any) -> list[LiveGame]:
-    """The games that count. Exhibitions and sides from outside the league are left out."""
+    """The games that count. Exhibitions and teams from outside the league are left out."""
     games = []
     for event in payload["events"]:
         competition = event["competitions"][0]
@@ -70,7 +70,7 @@ def read_injuries(payload: Any) -> dict[int, Injury]:
                 (details.get("type") or "")[:MAX_AILMENT],
                 _moment(details["returnDate"]) if details.get("returnDate") else None,
             )
-    # Taking this for a clean bill of health would put everyone who is out back in the picks.
+    # Reading this as "no injuries" would put everyone who is out back in the picks.
     if entries and not injuries:
         raise KeyError("athlete id")
     return injuries

@@ -2,8 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from engine.clock import slate_day
-from engine.news import LiveGame, Phase
+from engine.core.clock import slate_day
+from engine.domain.news import LiveGame, Phase
 from engine.sources.espn.client import Espn
 from engine.store.history import GAME_LENGTH
 from engine.store.seasons import LATE, SeasonStore
@@ -45,7 +45,7 @@ def _store_final(espn: Espn, store: SeasonStore, game: LiveGame) -> bool:
 
 
 def drop_superseded(store: SeasonStore) -> None:
-    """Forget ESPN's copy of whatever the releases now have, so that their corrections count."""
+    """Delete ESPN's copy of whatever the releases now have, so that their corrections apply."""
     for table in (GAMES, BOX, HALVES, PLAYERS):
         late = store.read(table, LATE)
         if not late.empty:

@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
-from engine.news import LiveGame, Phase
-from engine.scoring import STATS
+from engine.domain.news import LiveGame, Phase
+from engine.domain.scoring import STATS
 from engine.sources.espn.feeds import read_game
 from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
 from engine.store.tables import BOX, COACHS_DECISION, HALVES, PLAYERS
@@ -38,22 +38,22 @@ class Summary:
     players: pd.DataFrame
     plays: pd.DataFrame
     halves: pd.DataFrame
-    # Home and away points at the break; None until the first half is over.
+    # Home and away points at halftime; None until the first half is over.
     half_score: tuple[int, int] | None
-    # ESPN's chance that the home team wins, as it stood at the break.
+    # ESPN's chance that the home team wins, as it stood at halftime.
     home_win_at_half: float | None
 
 
 def read_summary(payload: Any) -> Summary:
     game = read_game(payload["header"], payload.get("pickcenter"))
-    lines = [
-        _player_line(game.game_id, int(team["team"]["id"]), table["keys"], entry)
+    player_rows = [
+        _player_row(game.game_id, int(team["team"]["id"]), table["keys"], entry)
         for team in payload.get("boxscore", {}).get("players", ())
         for table in team["statistics"][:1]
         for entry in table["athletes"]
         if "id" in entry["athlete"]
     ]
-    rows = pd.DataFrame(lines, columns=list(BOX.columns | PLAYERS.columns))
+    rows = pd.DataFrame(player_rows, columns=list(BOX.columns | PLAYERS.columns))
     plays = pd.DataFrame(
         [_play(game.game_id, play) for play in payload.get("plays", ())],
         columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, "play_id"],
@@ -72,7 +72,7 @@ def read_summary(payload: Any) -> Summary:
     )
 
 
-def _player_line(game_id: int, team_id: int, keys: list[str], entry: Any) -> dict[str, Any]:
+def _player_row(game_id: int, team_id: int, keys: list[str], entry: Any) -> dict[str, Any]:
     """The order of the stats has changed twice, so they are read by key."""
     played = not entry.get("didNotPlay") and any(value.strip("-") for value in entry["stats"])
     stats: dict[str, float | None] = dict.fromkeys((*STATS, "plus_minus"), 0.0)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
-from engine.errors import InputError
-from engine.sources.web import Web
+from engine.core.errors import InputError
+from engine.sources.http import HttpClient
 
-# Each validator that a reply may carry, and the header that sends it back.
+# For conditional requests: each validator in a response, and the request header that sends it back.
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 
 
@@ -44,12 +44,12 @@ class ReleaseFolder:
 
 
 class ReleaseServer:
-    def __init__(self, url: str, web: Web) -> None:
+    def __init__(self, url: str, http: HttpClient) -> None:
         self.location = url.rstrip("/")
-        self._web = web
+        self._http = http
 
     def fetch(self, path: str, version: str | None, received: Callable[[int, int], None]) -> Fetched | None:
-        reply = self._web.get(f"{self.location}/{path}", json.loads(version or "{}"), received)
+        reply = self._http.get(f"{self.location}/{path}", json.loads(version or "{}"), received)
         if reply.status == 404:
             return None
         if reply.status == 304:

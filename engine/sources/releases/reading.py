@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from engine.clock import NEW_YORK
-from engine.errors import SourceError
+from engine.core.clock import NEW_YORK
+from engine.core.errors import SourceError
+from engine.sources.http import reading
 from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
-from engine.sources.web import reading
 from engine.store.tables import (
     BOX,
     CALLED_OFF,
@@ -78,7 +78,7 @@ def read_box(rows: pd.DataFrame) -> Tables:
     rows = rows[rows.athlete_id.notna() & rows.team_id.notna()]
     stats = rows[list(BOX_STATS)].apply(pd.to_numeric).rename(columns=BOX_STATS)
     minutes = pd.to_numeric(rows.minutes)
-    # Some who never entered are not flagged, and have neither minutes nor anything else.
+    # Some players who did not play lack the flag; they have no minutes and no stats.
     played = ~rows.did_not_play.fillna(False).astype(bool) & (minutes.notna() | (stats.fillna(0) != 0).any(axis=1))
     box = rows[["game_id", "athlete_id", "team_id"]].assign(
         **stats.fillna(0).mul(played, axis=0),
@@ -111,10 +111,10 @@ class ReleaseFile:
     def tables(self, content: bytes, name: str) -> Tables:
         try:
             file = pq.ParquetFile(BytesIO(content))
-            present = file.schema_arrow.names
-            if missing := [column for column in self.required if column not in present]:
+            columns = file.schema_arrow.names
+            if missing := [column for column in self.required if column not in columns]:
                 raise SourceError(f"The format of {name} has changed: it has no {', '.join(missing)}.")
-            wanted = [column for column in (*self.required, *self.optional) if column in present]
+            wanted = [column for column in (*self.required, *self.optional) if column in columns]
             rows = file.read(wanted).to_pandas(ignore_metadata=True)
         except (pa.ArrowException, OSError):
             raise SourceError(f"{name} is cut off or is not a Parquet file.") from None

@@ -1,4 +1,4 @@
-"""Brings the stored seasons level with the releases."""
+"""Updates the stored seasons from the releases."""
 
 import json
 from collections.abc import Sequence
@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from engine.errors import SourceError
-from engine.progress import Progress
+from engine.core.errors import SourceError
+from engine.core.progress import Progress
 from engine.sources.releases.fetching import Releases
 from engine.sources.releases.reading import PLAYER_BOX, RELEASE_FILES, SCHEDULE
 from engine.store.files import replacing
@@ -24,7 +24,7 @@ class SyncReport:
     unchanged: list[int] = field(default_factory=list)
     unpublished: list[int] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    # Late box scores are a stopgap, so trouble with them does not fail the sync.
+    # Late box scores are a stopgap, so a failure to fetch them does not fail the sync.
     from_espn: int = 0
     espn_trouble: str = ""
 
@@ -38,11 +38,11 @@ def sync_releases(releases: Releases, store: SeasonStore, seasons: Sequence[int]
     report = SyncReport()
     for number, season in enumerate(seasons):
 
-        def of_all(step: str, done: float, total: float, number: int = number) -> None:
+        def season_progress(step: str, done: float, total: float, number: int = number) -> None:
             progress(step, number + done / total, len(seasons))
 
         try:
-            changed = _sync_season(releases, store, season, of_all)
+            changed = _sync_season(releases, store, season, season_progress)
         except UnreadableFileError as error:
             report.failures.append(str(error))
         except SourceError as error:
@@ -61,7 +61,7 @@ def _sync_season(releases: Releases, store: SeasonStore, season: int, progress: 
     record = store.folder / "versions" / f"{season}.json"
     known = json.loads(record.read_text()) if record.exists() else {}
     # A version counts only while it is from this source and all that was made from it is still stored.
-    if known.get("source") != releases.location or not all(store.is_whole(part) for part in known["parts"]):
+    if known.get("source") != releases.location or not all(store.is_intact(part) for part in known["parts"]):
         known = {"parts": [], "versions": {}}
     versions: dict[str, str] = {}
     fresh: list[tuple[Table, str, pd.DataFrame]] = []
@@ -98,7 +98,7 @@ def _sync_season(releases: Releases, store: SeasonStore, season: int, progress: 
 
 
 def _differs(store: SeasonStore, table: Table, part: str, frame: pd.DataFrame) -> bool:
-    if not store.is_whole(f"{table.name}/{part}.parquet"):
+    if not store.is_intact(f"{table.name}/{part}.parquet"):
         return True
     stored = store.read(table, part)
     if len(frame) < LEAST_KEPT * len(stored):

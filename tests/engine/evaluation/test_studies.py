@@ -2,16 +2,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.evaluation.fantasy_study import study_rows
-from engine.evaluation.halftime_study import reproduce_halftime
-from engine.evaluation.similar_study import backtest_similar, reproduce_similar
+from engine.advice.similar_in_file import SeasonTotalsSearch
+from engine.evaluation.studies.fantasy import study_rows
+from engine.evaluation.studies.halftime import reproduce_halftime
+from engine.evaluation.studies.similar import backtest_similar, reproduce_similar
 from engine.features.ten_games import WEIGHTED, WEIGHTINGS
-from engine.published.preparation import Preparation, uncorrelated
-from engine.published.regressors import PUBLISHED_SETTINGS, Linear, ReluNetwork, Rows
-from engine.published.tuning import tune, tuned_settings
-from engine.published.validation import cross_validate, make_folds
-from engine.similarity.season_file import SeasonFile
-from engine.similarity.seasons import Seasons, season_table
+from engine.models.published.preparation import Preparation, uncorrelated
+from engine.models.published.regressors import PUBLISHED_SETTINGS, Linear, ReluNetwork, Rows
+from engine.models.published.tuning import tune, tuned_settings
+from engine.models.published.validation import cross_validate, make_folds
+from engine.models.similarity.seasons import Seasons, season_table
 from engine.store.history import History
 from tests.conftest import unreported
 from tests.shared import SHARED, needs_shared
@@ -75,7 +75,7 @@ def test_the_leader_won_49_of_clevelands_first_72(with_tables):
 
 @needs_shared
 def test_the_tutorial_comes_out_as_published():
-    figures = reproduce_similar(SeasonFile.open(SHARED / "seeds/nba_2013.csv"), "LeBron James")
+    figures = reproduce_similar(SeasonTotalsSearch.open(SHARED / "seeds/nba_2013.csv"), "LeBron James")
     assert (figures["nearest"], round(figures["distance"], 4)) == ("Carmelo Anthony", 4.1719)
     assert 3000 < figures["mse_mean_of_splits"] < 12000
 

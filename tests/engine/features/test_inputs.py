@@ -34,9 +34,9 @@ def test_doubt_about_a_player_changes_his_teammates_like_nights_but_not_his_own(
     form, slate = Form.of(history), past_slate(history)
     slate = slate[slate.game_id == slate.game_id.iloc[-1]]
     sure = slate_inputs(form, slate)
-    star = sure.minutes_8.idxmax()
-    doubted = slate_inputs(form, slate.assign(present=slate.present.mask(slate.index == star, 0.3)))
-    moved = (doubted - sure).filter(like="like_").abs().max(axis=1)
+    star = sure.minutes_ewm_8.idxmax()
+    doubted = slate_inputs(form, slate.assign(availability=slate.availability.mask(slate.index == star, 0.3)))
+    moved = (doubted - sure).filter(like="similar_lineup_").abs().max(axis=1)
     assert moved[star] < 1e-4
     assert moved[slate.team_id == slate.team_id[star]].median() > 0.1
 
@@ -57,7 +57,7 @@ def test_games_with_no_minutes_on_record_do_not_spoil_a_players_form(history):
     spoilt = Form.of(replace(history, box=box)).players
     before = Form.of(replace(history, box=box[box.day < box.day.max()])).latest().players.set_index("owner")
     last = spoilt[spoilt.day == box.day.max()].set_index("owner")
-    np.testing.assert_allclose(last.minutes_8, before.minutes_8[last.index], rtol=1e-5)
+    np.testing.assert_allclose(last.minutes_ewm_8, before.minutes_ewm_8[last.index], rtol=1e-5)
 
 
 @pytest.mark.parametrize("weighting", WEIGHTINGS)

@@ -6,15 +6,15 @@ from datetime import UTC, datetime, timedelta
 import pandas as pd
 import pytest
 
-from engine.errors import SourceError
-from engine.news import Phase, Status
+from engine.core.errors import SourceError
+from engine.domain.news import Phase, Status
 from engine.sources.espn.client import Espn
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
 from engine.sources.espn.late_games import drop_superseded, fetch_late_games
-from engine.sources.espn.newsroom import Newsroom
+from engine.sources.espn.live_feeds import LiveFeeds
 from engine.sources.espn.summary import read_summary
+from engine.sources.http import HttpClient
 from engine.sources.plays import team_totals
-from engine.sources.web import Web
 from engine.store.seasons import LATE, SeasonStore
 from engine.store.tables import BOX, GAMES, HALF_STATS
 from tests.conftest import NOW
@@ -34,15 +34,21 @@ def clock():
 
 @pytest.fixture
 def espn(loopback, tmp_path, clock):
-    web = Web("ESPN", timeout=0.3)
+    web = HttpClient("ESPN", timeout=0.3)
     yield Espn(loopback.url, web, lambda: clock[0], tmp_path)
     web.close()
 
 
 @pytest.fixture
-def newsroom(espn, loopback, tmp_path):
+def feeds_at(espn, loopback, tmp_path, clock):
     serve_quiet_day(loopback)
-    return Newsroom(tmp_path, lambda: espn, timedelta(minutes=10))
+    feeds = LiveFeeds(tmp_path, lambda: espn, timedelta(minutes=10), lambda: clock[0])
+
+    def at(now):
+        clock[0] = now
+        return feeds
+
+    return at
 
 
 @needs_shared
@@ -100,24 +106,24 @@ def test_espn_supplies_last_night_until_the_release_does(espn, loopback, tmp_pat
     assert (store.history().box.ast == 7).all()
 
 
-def test_news_is_fetched_once_until_it_is_due(newsroom, loopback):
+def test_news_is_fetched_once_until_it_is_due(feeds_at, loopback):
     loopback.routes["/scoreboard?dates=20250115"] = {"events": [event(1, 2, 3, NOW + timedelta(hours=2))]}
     loopback.routes["/injuries"] = injury_list({5: "Out"})
-    assert newsroom.refresh(NOW).injuries[5].status == Status.OUT
+    assert feeds_at(NOW).refresh().injuries[5].status == Status.OUT
     calls = len(loopback.requests)
-    assert newsroom.refresh(NOW + timedelta(minutes=9)).injuries[5].status == Status.OUT
+    assert feeds_at(NOW + timedelta(minutes=9)).refresh().injuries[5].status == Status.OUT
     assert len(loopback.requests) == calls
-    newsroom.refresh(NOW + timedelta(minutes=10))
+    feeds_at(NOW + timedelta(minutes=10)).refresh()
     assert len(loopback.requests) == calls + 2
     assert loopback.requests[0][1]["User-Agent"].startswith("python-httpx")
 
 
-def test_the_spread_outlives_tip_off(newsroom, loopback):
+def test_the_spread_outlives_tip_off(feeds_at, loopback):
     path = "/scoreboard?dates=20250115"
     loopback.routes[path] = {"events": [event(1, 2, 3, NOW, spread=-6.5)]}
-    newsroom.refresh(NOW)
+    feeds_at(NOW).refresh()
     loopback.routes[path] = {"events": [event(1, 2, 3, NOW, "HALFTIME")]}
-    [game] = newsroom.refresh(NOW + timedelta(hours=1)).games
+    [game] = feeds_at(NOW + timedelta(hours=1)).refresh().games
     assert (game.phase, game.home_spread) == (Phase.HALFTIME, -6.5)
 
 
@@ -133,34 +139,34 @@ def test_the_spread_outlives_tip_off(newsroom, loopback):
         ({"injuries": [{"injuries": [{"status": "Out", "athlete": {}}]}]}, "no 'athlete id'"),
     ],
 )
-def test_a_failing_feed_keeps_the_last_news_then_recovers(newsroom, loopback, clock, fault, cause):
+def test_a_failing_feed_keeps_the_last_news_then_recovers(feeds_at, loopback, clock, fault, cause):
     loopback.routes["/injuries"] = injury_list({5: "Out"})
-    newsroom.refresh(NOW)
+    feeds_at(NOW).refresh()
     loopback.routes["/injuries"] = fault
-    news = newsroom.refresh(NOW + timedelta(hours=3))
+    news = feeds_at(NOW + timedelta(hours=3)).refresh()
     assert cause in news.trouble
     assert (list(news.injuries), news.injuries_at) == ([5], NOW)
 
     clock[0] += timedelta(hours=1)
     loopback.routes["/injuries"] = injury_list({})
-    news = newsroom.refresh(NOW + timedelta(hours=4))
+    news = feeds_at(NOW + timedelta(hours=4)).refresh()
     assert (news.injuries, news.trouble) == ({}, None)
 
 
-def test_old_injury_news_is_not_trusted(newsroom, loopback):
+def test_old_injury_news_is_not_trusted(feeds_at, loopback):
     loopback.routes["/injuries"] = injury_list({5: "Out"})
-    newsroom.refresh(NOW)
+    feeds_at(NOW).refresh()
     loopback.routes = {"*": Response(status=500)}
-    news = newsroom.refresh(NOW + timedelta(days=2))
+    news = feeds_at(NOW + timedelta(days=2)).refresh()
     assert (news.injuries, news.injuries_at) == ({}, None)
 
 
-def test_each_days_injury_list_is_remembered_for_two_weeks(newsroom, loopback):
+def test_each_days_injury_list_is_remembered_for_two_weeks(feeds_at, loopback):
     def listed_on(later, statuses):
         loopback.routes["*"] = {"events": []}
         loopback.routes["/injuries"] = injury_list(statuses)
-        newsroom.refresh(NOW + later)
-        return list(newsroom.saved(NOW + later).listed_on.values())
+        feeds_at(NOW + later).refresh()
+        return list(feeds_at(NOW + later).saved().listed_on.values())
 
     assert listed_on(timedelta(0), {5: "Out"}) == [{5}]
     assert listed_on(timedelta(hours=3), {6: "Out"}) == [{5, 6}]
@@ -176,23 +182,23 @@ def test_after_a_refusal_espn_is_left_alone(espn, loopback):
     assert len(loopback.requests) == 1
 
 
-def test_one_bad_roster_costs_only_that_team(newsroom, loopback):
+def test_one_bad_roster_costs_only_that_team(feeds_at, loopback):
     roster = {"athletes": [{"id": number, "displayName": "A Player"} for number in range(12)]}
     loopback.routes |= {f"/teams/{team_id}/roster": roster for team_id in range(1, 30)}
     loopback.routes["/teams/30/roster"] = Response(status=404)
-    assert len(newsroom.refresh(NOW).rosters) == 29
+    assert len(feeds_at(NOW).refresh().rosters) == 29
     calls = len(loopback.requests)
-    newsroom.refresh(NOW + timedelta(minutes=45))
+    feeds_at(NOW + timedelta(minutes=45)).refresh()
     assert len(loopback.requests) == calls
 
 
-def test_with_a_full_disk_the_news_is_kept_and_not_fetched_again(newsroom, loopback, monkeypatch):
+def test_with_a_full_disk_the_news_is_kept_and_not_fetched_again(feeds_at, loopback, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full)
     loopback.routes["/injuries"] = injury_list({5: "Out"})
-    newsroom.refresh(NOW)
+    feeds_at(NOW).refresh()
     calls = len(loopback.requests)
-    assert list(newsroom.refresh(NOW + timedelta(minutes=1)).injuries) == list(newsroom.saved(NOW).injuries) == [5]
+    assert list(feeds_at(NOW + timedelta(minutes=1)).refresh().injuries) == list(feeds_at(NOW).saved().injuries) == [5]
     assert len(loopback.requests) == calls

@@ -3,10 +3,10 @@ import shutil
 import pandas as pd
 import pytest
 
+from engine.sources.http import HttpClient
 from engine.sources.releases.fetching import ReleaseFolder, ReleaseServer
 from engine.sources.releases.reading import PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, read_schedule
 from engine.sources.releases.sync import sync_releases
-from engine.sources.web import Web
 from engine.store.seasons import SeasonStore
 from engine.store.tables import BOX, FINAL, GAMES, POSTPONED, SCHEDULED
 from tests.conftest import sync_folder, unreported
@@ -28,7 +28,7 @@ def editable(releases, tmp_path):
 
 @pytest.fixture
 def sync_http(loopback, store):
-    web = Web("The release server", timeout=0.3)
+    web = HttpClient("The release server", timeout=0.3)
     yield lambda seasons=(2025,): sync_releases(ReleaseServer(loopback.url, web), store, seasons, unreported)
     web.close()
 

@@ -1,0 +1,1 @@
+"""Settings, the database and the jobs: all that the front ends share, with no Discord."""

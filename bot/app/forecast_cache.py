@@ -1,0 +1,85 @@
+"""Holds the forecast that commands answer from, and swaps it for a newer one without making them wait."""
+
+import gc
+import logging
+import threading
+from dataclasses import replace
+from importlib import import_module
+
+from bot.app.job_records import RETRAIN_JOB, JobRecords
+from engine.core.clock import Clock
+from engine.core.errors import NotReadyError
+from engine.domain.scoring import DRAFTKINGS
+from engine.forecast.current import Forecast, build_forecast
+from engine.forecast.projection_table import ProjectionTable
+from engine.forecast.rest_of_season import rest_of_season
+from engine.models.snapshot import Snapshot
+from engine.sources.espn.live_feeds import LiveFeeds
+from engine.store.snapshots import SnapshotStore
+
+log = logging.getLogger(__name__)
+
+
+class ForecastCache:
+    """Everything here but `current` may block, so it is called from threads."""
+
+    def __init__(
+        self, clock: Clock, snapshots: SnapshotStore, live_feeds: LiveFeeds, records: JobRecords, *, simulated: bool
+    ) -> None:
+        self._clock, self._snapshots, self._live_feeds, self._records = clock, snapshots, live_feeds, records
+        self._simulated = simulated
+        self.current: Forecast | None = None
+        self._warm: ProjectionTable | None = None
+        self._names_seen: list[str] | None = None
+        self._snapshot: Snapshot | None = None
+        self._building, self._fetching_news = threading.Lock(), threading.Lock()
+
+    def forecast(self) -> Forecast:
+        now, forecast = self._clock(), self.current
+        if forecast is None or (forecast.expires and now >= forecast.expires):
+            forecast = self.refresh(fetch=False)
+        if forecast is None:
+            raise NotReadyError(self._why_not_ready())
+        return replace(forecast, now=now)
+
+    def refresh(self, *, fetch: bool = True, follow_scores: bool = False) -> Forecast | None:
+        """Take the newest good snapshot and the latest news."""
+        if fetch:
+            with self._fetching_news:
+                self._live_feeds.refresh(follow_scores=follow_scores)
+        with self._building:
+            if snapshot := self._newest_snapshot():
+                self.current = build_forecast(snapshot, self._live_feeds.saved(), self._clock(), self.current)
+            return self.current
+
+    def warm_up(self) -> None:
+        """Load the models and fill the caches, so that the first commands do not wait for them."""
+        if (forecast := self.current) and forecast.projections is not self._warm:
+            forecast.snapshot.load_everything()
+            for library in ("matplotlib.backends.backend_agg", "matplotlib.figure", "scipy.optimize"):
+                import_module(library)
+            forecast.projections.points(DRAFTKINGS)
+            rest_of_season(forecast)
+            if self._warm is None:
+                # Without this, each full garbage collection walks every library's objects while the event loop waits.
+                gc.freeze()
+            self._warm = forecast.projections
+
+    def _newest_snapshot(self) -> Snapshot | None:
+        names = self._snapshots.names(self._clock())
+        if names != self._names_seen:
+            self._names_seen, found = names, self._snapshots.newest_good(self._clock())
+            # One that is already in memory is better than any older one, even if its files have since been damaged.
+            if found and (self._snapshot is None or found.folder.name > self._snapshot.published.folder.name):
+                log.info("Serving snapshot %s.", found.folder.name)
+                self._snapshot = Snapshot(found, self._simulated)
+        return self._snapshot
+
+    def _why_not_ready(self) -> str:
+        record = self._records.read(RETRAIN_JOB.name)
+        if record.failing and not record.step:
+            return f"I have no data yet. {record.failure} I will try again by myself in a few minutes."
+        doing = (
+            f"{record.done:.0%} done ({record.step[0].lower()}{record.step[1:]})" if record.step else "just starting"
+        )
+        return f"I am fetching box scores and training for the first time: {doing}. Ask again in a few minutes."

@@ -1,0 +1,190 @@
+"""The tables. A change here needs a migration: docs/architecture.md says how to make one."""
+
+from datetime import UTC, date, datetime, time
+from typing import Any, ClassVar
+
+from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Double, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+
+class Moment(TypeDecorator[datetime]):
+    """Stored as UTC with no zone, which SQLite and PostgreSQL treat alike."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.astimezone(UTC).replace(tzinfo=None) if value else None
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value.replace(tzinfo=UTC) if value else None
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={"pk": "pk_%(table_name)s", "fk": "fk_%(table_name)s", "ix": "ix_%(column_0_label)s"}
+    )
+    type_annotation_map: ClassVar[dict[Any, Any]] = {
+        int: BigInteger,
+        float: Double,
+        str: Text,
+        datetime: Moment,
+        list[str]: JSON,
+        list[Any]: JSON,
+        dict[str, Any]: JSON(none_as_null=True),
+    }
+
+
+def part_of_key() -> Any:
+    return mapped_column(primary_key=True, autoincrement=False)
+
+
+class Server(Base):
+    __tablename__ = "servers"
+
+    guild_id: Mapped[int] = part_of_key()
+    channel_id: Mapped[int | None]
+    post_time: Mapped[time]
+    time_zone: Mapped[str]
+    # A key of SYSTEMS, or "league" for `league_scoring`.
+    scoring: Mapped[str]
+    league_scoring: Mapped[dict[str, Any] | None]
+    posts: Mapped[list[str]]
+    failure: Mapped[str | None]
+    failed_at: Mapped[datetime | None]
+    # When the bot first found itself no longer in the server.
+    absent_since: Mapped[datetime | None]
+
+
+class OfServer(Base):
+    """Rows that are deleted with their server."""
+
+    __abstract__ = True
+
+    guild_id: Mapped[int] = mapped_column(
+        ForeignKey("servers.guild_id", ondelete="CASCADE"), primary_key=True, sort_order=-1
+    )
+
+
+class Post(OfServer):
+    """The claim on a post, made before it is sent. Whoever holds the lease may send it."""
+
+    __tablename__ = "posts"
+
+    key: Mapped[str] = part_of_key()
+    claimed_at: Mapped[datetime] = mapped_column(index=True)
+    lease_until: Mapped[datetime]
+    # Set just before each send, so that after a crash the message can be looked for.
+    attempt_channel_id: Mapped[int | None]
+    attempt_title: Mapped[str | None]
+    attempt_at: Mapped[datetime | None]
+    message_id: Mapped[int | None]
+
+
+class PostedDay(OfServer):
+    __tablename__ = "posted_days"
+
+    day: Mapped[date] = part_of_key()
+    season: Mapped[int]
+    scoring: Mapped[dict[str, Any]]
+    stored_at: Mapped[datetime]
+    # Until its post is known to have arrived, a day's picks do not count and may be replaced.
+    posted: Mapped[bool]
+    # The day of the post that reported its grades.
+    reported_on: Mapped[date | None]
+
+
+class PostedPlayer(OfServer):
+    __tablename__ = "posted_players"
+
+    day: Mapped[date] = part_of_key()
+    athlete_id: Mapped[int] = part_of_key()
+    game_id: Mapped[int]
+    name: Mapped[str]
+    mean: Mapped[float]
+    p10: Mapped[float]
+    p90: Mapped[float]
+    average: Mapped[float | None]
+    # The grade: void when it is `graded` and has no `actual`.
+    graded: Mapped[bool]
+    actual: Mapped[float | None]
+
+
+class PostedGame(OfServer):
+    __tablename__ = "posted_games"
+
+    day: Mapped[date] = part_of_key()
+    game_id: Mapped[int] = part_of_key()
+    tip: Mapped[datetime]
+    home_id: Mapped[int]
+    away_id: Mapped[int]
+    home_chance: Mapped[float]
+    graded: Mapped[bool]
+    winner_id: Mapped[int | None]
+
+
+class MemberPick(OfServer):
+    __tablename__ = "member_picks"
+
+    day: Mapped[date] = part_of_key()
+    game_id: Mapped[int] = part_of_key()
+    user_id: Mapped[int] = mapped_column(primary_key=True, index=True)
+    name: Mapped[str]
+    team_id: Mapped[int]
+
+
+class Follow(OfServer):
+    __tablename__ = "follows"
+
+    user_id: Mapped[int] = part_of_key()
+    # "team" or "player".
+    kind: Mapped[str] = part_of_key()
+    subject_id: Mapped[int] = part_of_key()
+
+
+class Watch(Base):
+    """A followed player's projection as last seen, and as it was before the last large move. One for all servers."""
+
+    __tablename__ = "watches"
+
+    athlete_id: Mapped[int] = part_of_key()
+    game_id: Mapped[int]
+    injuries: Mapped[str]
+    injuries_at: Mapped[datetime]
+    mean: Mapped[float]
+    chance: Mapped[float]
+    moved_at: Mapped[datetime | None]
+    mean_before: Mapped[float | None]
+    chance_before: Mapped[float | None]
+
+
+class LeagueLink(OfServer):
+    __tablename__ = "league_links"
+
+    # A host's key, or "manual".
+    host: Mapped[str]
+    league_id: Mapped[str]
+    sealed_cookies: Mapped[str | None]
+    # A manual league's rules and number of teams.
+    rules: Mapped[dict[str, Any]]
+
+
+class Manager(OfServer):
+    """A member's team: one claimed in the linked league, or a roster that they pasted."""
+
+    __tablename__ = "managers"
+
+    user_id: Mapped[int] = part_of_key()
+    team_key: Mapped[str]
+    team_name: Mapped[str]
+    pasted: Mapped[list[Any]]
+    punts: Mapped[list[str]]
+
+
+class SalaryFile(OfServer):
+    """The last salary list uploaded in a server, with nobody's contest entries in it."""
+
+    __tablename__ = "salary_files"
+
+    uploaded_at: Mapped[datetime]
+    slate: Mapped[dict[str, Any]]

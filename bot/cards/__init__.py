@@ -1,0 +1,1 @@
+"""The card type, shared wording and charts."""

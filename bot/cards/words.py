@@ -1,0 +1,75 @@
+"""The small phrases that many cards share."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from engine.advice.players import Game
+from engine.domain.news import Injury
+from engine.forecast.current import Freshness
+
+SIMULATED = "Simulated league"
+
+
+def plain(text: str) -> str:
+    """Escapes text from a user or a feed, so that it cannot format, link or mention."""
+    escaped = re.sub(r"([\\*_~`|<>\[\]#])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"(@|:(?=//))", "\\1\N{ZERO WIDTH SPACE}", escaped)
+
+
+def percent(chance: float) -> str:
+    """Never 0% or 100%, since no forecast is certain."""
+    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
+
+
+def signed(number: float, digits: int = 1) -> str:
+    return f"{round(number, digits) + 0:+.{digits}f}".replace("-", "−")
+
+
+def span(low: float, high: float) -> str:
+    return f"{round(low)}–{round(high)}" if round(low) >= 0 else f"{signed(low, 0)} to {round(high)}"
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:g} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(names: Sequence[str], most: int = 12) -> list[str]:
+    """The names as one line of text, or an empty list if there are none."""
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return [", ".join(map(plain, names[:most])) + rest] if names else []
+
+
+def moment(when: datetime, style: str = "f") -> str:
+    """Shown in each reader's own time zone: f is date and time, t the time, R how long from now."""
+    return f"<t:{int(when.timestamp())}:{style}>"
+
+
+def day_name(day: date, today: date | None = None) -> str:
+    recent = today is not None and abs(today - day) < timedelta(days=120)
+    return f"{day:%b} {day.day}" + ("" if recent else f", {day.year}")
+
+
+def age(elapsed: timedelta) -> str:
+    minutes = max(0, elapsed.total_seconds() // 60)
+    if minutes < 120:
+        return f"{minutes:.0f} min"
+    return f"{minutes // 60:.0f} hours" if minutes < 48 * 60 else f"{elapsed.days} days"
+
+
+def versus(game: Game | None) -> str:
+    return f"{'vs' if game.home else 'at'} {game.opponent}" if game else "vs an average opponent"
+
+
+def injury_status(injury: Injury) -> str:
+    return injury.status + (f" ({plain(injury.ailment).lower()})" if injury.ailment else "")
+
+
+def freshness_note(freshness: Freshness) -> str:
+    parts = [SIMULATED] if freshness.simulated else []
+    parts.append(f"Box scores through {day_name(freshness.box_scores_through, freshness.now.date())}")
+    if freshness.games_overdue:
+        parts[-1] += f" ({counted(freshness.games_overdue, 'later game')} missing)"
+    known = freshness.injuries_at
+    parts.append(f"Injury news {age(freshness.now - known)} old" if known else "No injury news")
+    return " · ".join([*parts, *filter(None, [freshness.trouble])])

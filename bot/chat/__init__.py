@@ -1,0 +1,1 @@
+"""The Discord client, replies and post delivery."""

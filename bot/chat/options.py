@@ -1,0 +1,72 @@
+"""Slash-command options that several commands share, with their autocomplete."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from engine.domain.names import MAX_NAME_LENGTH
+from engine.domain.scoring import SYSTEMS
+from engine.domain.teams import suggest_teams, team_code
+
+MOST_CHOICES = 25
+
+SCORING_CHOICES = [Choice(name=system.name, value=key) for key, system in SYSTEMS.items()]
+
+
+def guild_of(interaction: discord.Interaction[Any]) -> int:
+    if interaction.guild_id is None:
+        raise app_commands.NoPrivateMessage
+    return interaction.guild_id
+
+
+def cooldown(uses: int, seconds: float) -> Any:
+    """A rate limit for each member. Its buckets are on the bot; discord.py's own check keeps them at module level."""
+
+    def check(interaction: discord.Interaction[Any]) -> bool:
+        key = (interaction.command.qualified_name if interaction.command else "", interaction.user.id)
+        bucket = interaction.client.cooldowns.get(key) or app_commands.Cooldown(uses, seconds)
+        interaction.client.cooldowns.put(key, bucket)
+        if wait := bucket.update_rate_limit():
+            raise app_commands.CommandOnCooldown(bucket, wait)
+        return True
+
+    return app_commands.check(check)
+
+
+class NameOption(app_commands.Transformer):
+    @property
+    def max_value(self) -> int:
+        return MAX_NAME_LENGTH
+
+    async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
+        return value
+
+
+class _PlayerName(NameOption):
+    async def transform(self, interaction: discord.Interaction[Any], value: str, /) -> str:
+        # Discord sends a choice's name in place of its value once the member has edited or pasted the command.
+        return value.partition(" · ")[0]
+
+    async def autocomplete(self, interaction: discord.Interaction[Any], value: Any, /) -> list[Choice[Any]]:
+        forecast = interaction.client.forecasts.current
+        if forecast is None:
+            return []
+        suggested = forecast.players.suggest(await self.transform(interaction, value), MOST_CHOICES)
+        labelled = ((forecast.players.label(player), player) for player in suggested)
+        return [
+            Choice(
+                name=(f"{label} · {team_code(player.team_id)}" if player.current else label)[:100], value=label[-80:]
+            )
+            for label, player in labelled
+        ]
+
+
+class _TeamName(NameOption):
+    async def autocomplete(self, interaction: discord.Interaction[Any], value: Any, /) -> list[Choice[Any]]:
+        return [Choice(name=team.name, value=team.name) for team in suggest_teams(value)[:MOST_CHOICES]]
+
+
+PlayerName = app_commands.Transform[str, _PlayerName]
+TeamName = app_commands.Transform[str, _TeamName]

@@ -1,0 +1,1 @@
+"""/setup, /status, /help and /forget."""

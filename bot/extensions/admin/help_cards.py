@@ -1,0 +1,47 @@
+"""Cards that explain the bot."""
+
+from bot.cards.card import Card
+
+CREDIT = "Box scores: sportsdataverse (CC BY 4.0). Live scores and injuries: ESPN. Not betting advice."
+
+
+def welcome_card() -> Card:
+    lines = [
+        "I project NBA players for fantasy leagues, with honest ranges and a public record.",
+        "",
+        "**/predict** a player to try me.",
+        "**/setup** (needs Manage Server) turns on daily picks and pick'em.",
+        "**/league link** connects your ESPN or Sleeper league.",
+        "**/help** lists the rest.",
+    ]
+    return Card("Sixth Man is checking in", lines)
+
+
+def help_card() -> Card:
+    sections = {
+        "Players and games": [
+            "**/predict** a player's next game",
+            "**/compare** two to four players",
+            "**/similar** players, and what they did next",
+            "**/halftime** a team's chance to win",
+        ],
+        "Every day": [
+            "**/picks** for tonight",
+            "**/record** of my posted picks",
+            "**/leaderboard** of the pick'em",
+            "**/follow** or **/unfollow** a team or player",
+        ],
+        "Your league": [
+            "**/league** link it, claim or paste your team",
+            "**/week** your games left and totals",
+            "**/start** today's best lineup",
+            "**/matchup** your chance this week",
+            "**/waivers** whom to add and drop",
+            "**/trade** the effect on both sides",
+            "**/rankings** in your scoring",
+        ],
+        "Daily fantasy": ["**/lineup** from a DraftKings or FanDuel file", "**/value** points per $1,000"],
+        "Housekeeping": ["**/setup** posts and scoring", "**/status** of my data and jobs", "**/forget** my data"],
+    }
+    lines = ["Names are forgiving: jokic, SGA and Wemby all work. An 80% range should hold four nights in five."]
+    return Card("Sixth Man", lines, sections, CREDIT)

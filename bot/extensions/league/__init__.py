@@ -1,0 +1,1 @@
+"""A server's fantasy league: linking it, advice and posts."""

@@ -1,0 +1,279 @@
+"""Cards for the league commands and posts."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+
+from bot.cards.card import Card, Tone
+from bot.cards.words import (
+    age,
+    counted,
+    day_name,
+    freshness_note,
+    injury_status,
+    listed,
+    moment,
+    percent,
+    plain,
+    signed,
+    span,
+)
+from engine.advice.league.matchup import MatchupForecast, SideForecast
+from engine.advice.league.moves import Pickup, Trade, TradeSide
+from engine.advice.league.rankings import Ranked, Weekly
+from engine.advice.league.valuation import Valuation
+from engine.advice.league.week import LockAdvice, Start, Starter, Week
+from engine.domain.league import League
+from engine.domain.news import Injury
+from engine.domain.scoring import Bonus
+
+UNMATCHED = "Unmatched, so not counted"
+
+
+def league_card(league: League) -> Card:
+    rules = league.rules
+    if rules.scoring:
+        items = [f"{stat} {weight:g}" for stat, weight in rules.scoring.weights.items()]
+        items += [f"{_bonus_name(bonus)} {bonus.points:g}" for bonus in rules.scoring.bonuses]
+    else:
+        items = [category.name + (" (fewer wins)" if category.fewer_wins else "") for category in rules.categories]
+    slots = [slot + f" ×{count}" * (count > 1) for slot, count in Counter(rules.slots).items()]
+    kind = "Roto" if rules.roto else "Lock-In points" if rules.lock_in else "Points" if rules.scoring else "Categories"
+    sections = {
+        kind: [plain(" · ".join(items))],
+        "Not projected": listed(rules.unprojected),
+        "Slots": [f"{plain(', '.join(slots))}, and {rules.bench} on the bench"],
+        counted(len(league.teams), "team"): listed([team.name for team in league.teams], 30),
+        UNMATCHED: listed(league.unmatched),
+    }
+    joining = "/league paste their roster" if league.unseen_teams or not league.teams else "/league claim their team"
+    return Card(plain(league.name), [f"Members can now {joining}."], sections, tone=Tone.GOOD)
+
+
+def week_card(week: Week, values: Valuation) -> Card:
+    lines = [
+        f"**{player.mean:.0f}** {plain(player.player)} · {counted(player.games, 'game')}"
+        + (
+            _injury_note(player.injury)
+            or (f", {player.expected_games:.1f} expected" if player.expected_games < 0.7 * player.games else "")
+        )
+        for player in week.players
+    ]
+    lines.append(f"\n**{week.total:.0f} {_unit(values)}** in all" + (", one game each" if values.rules.lock_in else ""))
+    if round(week.startable) < round(week.total):
+        lines.append(f"Your slots have room for {week.startable:.0f} of that.")
+    if not any(player.games for player in week.players):
+        lines = ["None of these players has a game left this week." if week.players else "This roster is empty."]
+    title = f"{plain(week.team)}: {_dates(values)}"
+    sections = {"Still to come": _categories(week.categories), UNMATCHED: listed(week.unmatched)}
+    return Card(title, lines, sections, _footer(values))
+
+
+def start_card(start: Start, values: Valuation) -> Card:
+    if not any(starter.has_game for starter in start.lineup) and not start.locks:
+        lines = ["None of your players has a game left " + ("this week." if values.rules.lock_in else "today.")]
+    elif start.start is None:
+        lines = []
+    elif start.start or start.sit:
+        moves = [
+            f"**{verb}** {listed(names)[0]}" for verb, names in (("Start", start.start), ("Sit", start.sit)) if names
+        ]
+        lines = [*moves, f"That adds {start.gain:.1f} {_unit(values)}."]
+    else:
+        lines = ["Your lineup is already the best."]
+    sections = {
+        "Lock or wait?": [_lock(advice) for advice in start.locks],
+        "Best lineup" + (" for the week" if values.rules.lock_in else ""): [
+            _starter(starter) for starter in start.lineup
+        ],
+        "No room for": listed(start.no_room_for),
+        "On your IR but off the injury list": listed(start.healthy_on_ir),
+        UNMATCHED: listed(start.unmatched),
+    }
+    return Card(
+        f"{plain(start.team)}: {day_name(values.ahead.today, values.ahead.today)}", lines, sections, _footer(values)
+    )
+
+
+def matchup_card(forecast: MatchupForecast, values: Valuation, *, score_known: bool) -> Card:
+    tie = f", {percent(forecast.tie_probability)} to tie" if forecast.tie_probability >= 0.005 else ""
+    lines = [f"**{percent(forecast.win_probability)} to win**{tie} · {_dates(values)}"]
+    lines += [] if score_known else ["I cannot see the score so far, so this is for the games still to come."]
+    sections = {
+        plain(side.team): _side(side, by_category=bool(forecast.categories))
+        for side in (forecast.ours, forecast.theirs)
+    }
+    sections["Your chance in each"] = [
+        f"**{percent(one.chance)}** {plain(one.name)} · "
+        f"{_amount(one.name, one.ours)} to {_amount(one.name, one.theirs)}"
+        for one in sorted(forecast.categories, key=lambda one: -one.chance)
+    ]
+    tone = Tone.GOOD if forecast.win_probability >= 0.5 else Tone.WARNING
+    return Card(f"{plain(forecast.ours.team)} v {plain(forecast.theirs.team)}", lines, sections, _footer(values), tone)
+
+
+def waivers_card(pickups: Sequence[Pickup], team: str, values: Valuation) -> Card:
+    sections = {
+        f"{plain(one.player)}: {signed(one.gain)}": [
+            (
+                f"{counted(one.games, 'game')} to pick from"
+                if values.rules.lock_in
+                else f"Room to start {one.starts} of {counted(one.games, 'game')}"
+            )
+            + _injury_note(one.injury)
+            + (f" · good for {', '.join(one.helps)}" if one.helps else ""),
+            f"Drop {plain(one.drop)}" if one.drop else "You have an open spot",
+        ]
+        for one in pickups
+    }
+    lines = [
+        f"What each adds in {_unit(values)}, {_dates(values)}." if pickups else "No free agent would add to your week."
+    ]
+    return Card(f"Waivers for {plain(team)}", lines + _unseen_teams_note(values), sections, _footer(values))
+
+
+def trade_card(trade: Trade, values: Valuation) -> Card:
+    lines = [f"Over the {trade.weeks:.0f} weeks left, in {_unit(values)}, counting only games there is room to start."]
+    lines += [] if len(trade.sides) == 2 else ["The other team has not pasted its roster, so only your side is shown."]
+    sections = {
+        f"{plain(side.team)}: {signed(side.change / trade.weeks)} a week": _trade_side(side, trade.weeks)
+        for side in trade.sides
+    }
+    return Card("The trade", lines, sections, _footer(values), Tone.GOOD if trade.sides[0].change > 0 else Tone.WARNING)
+
+
+def rankings_card(ranked: Sequence[Ranked], values: Valuation, *, show_owners: bool) -> Card:
+    def line(number: int, one: Ranked) -> str:
+        worth = signed(one.per_game) if values.categories else f"{one.per_game:.1f}"
+        about = [
+            f"{worth}" + (f" × {one.games:.0f}" if one.games else ""),
+            *([", ".join(one.strengths)] if one.strengths else []),
+        ]
+        about += [plain(one.owner or "free agent")] if show_owners else []
+        return f"**{number}. {plain(one.player)}** · {' · '.join(about)}{_injury_note(one.injury)}"
+
+    unit = "Category value against the average drafted player" if values.categories else _unit(values).capitalize()
+    lines = [
+        f"{unit} a game × games to expect for the rest of the season.",
+        *(line(*pair) for pair in enumerate(ranked, 1)),
+    ]
+    return Card("Rankings", lines, footer=_footer(values))
+
+
+def weekly_card(weekly: Weekly, values: Valuation) -> Card:
+    sections = {
+        "Last week": [
+            f"**{plain(one.winner)}** {'tied with' if one.score[0] == one.score[1] else 'beat'} "
+            f"{plain(one.loser)}, {one.score[0]:g}–{one.score[1]:g}"
+            for one in weekly.results
+        ],
+        "This week": [*map(_preview, weekly.previews), *(f"{plain(team)} has a bye" for team in weekly.byes)],
+        f"Power rankings: {_unit(values)} a week from here": [
+            f"**{number}.** {plain(one.team)} · {one.per_week:.0f}"
+            + (f" · {one.wins}–{one.losses}" if one.wins + one.losses else "")
+            for number, one in enumerate(weekly.power, 1)
+        ],
+    }
+    return Card(f"{plain(values.league.name)}: {_dates(values)}", [], sections, _footer(values))
+
+
+def starter_out_card(team: str, player: str, injury: Injury, tip: datetime, footer: str) -> Card:
+    lines = [
+        f"{injury_status(injury)}, and still in the lineup of **{plain(team)}**.",
+        f"Tip-off is {moment(tip, 't')}. /start shows whom to play.",
+    ]
+    return Card(f"{plain(player)} is ruled out", lines, footer=footer, tone=Tone.BAD)
+
+
+def _bonus_name(bonus: Bonus) -> str:
+    doubles = {2: "double-double", 3: "triple-double", 4: "quadruple-double"}
+    return doubles[bonus.at_least] if bonus.stat == "doubles" else f"{bonus.at_least}+ {bonus.stat}"
+
+
+def _unit(values: Valuation) -> str:
+    return "category value" if values.categories else "points"
+
+
+def _dates(values: Valuation) -> str:
+    league, today = values.league, values.ahead.today
+    return f"{day_name(max(today, league.first_day), today)} to {day_name(league.last_day, today)}" + (
+        ", the last week" if league.final_week else ""
+    )
+
+
+def _footer(values: Valuation) -> str:
+    league, forecast = values.league, values.forecast
+    punted = [category.name for category in league.rules.categories if category not in values.categories]
+    scoring = league.rules.scoring
+    parts = [
+        f"{scoring.name} scoring" if scoring and scoring.name != "league" else "",
+        f"{league.trouble} The league is as it was {age(forecast.now - league.fetched_at)} ago"
+        if league.trouble
+        else "",
+        f"Punting {', '.join(punted)}" if punted else "",
+        f"Not projected: {', '.join(league.rules.unprojected)}" if league.rules.unprojected else "",
+        freshness_note(forecast.freshness),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+def _unseen_teams_note(values: Valuation) -> list[str]:
+    hidden = values.league.unseen_teams
+    return [f"I take the {counted(hidden, 'team')} that I cannot see to hold the best of the rest."] if hidden else []
+
+
+def _injury_note(injury: Injury | None) -> str:
+    return f" · {injury_status(injury)}" if injury else ""
+
+
+def _amount(category: str, amount: float) -> str:
+    return f"{100 * amount:.1f}" if "%" in category else f"{amount:.2f}" if "/" in category else f"{amount:.0f}"
+
+
+def _categories(totals: Mapping[str, float]) -> list[str]:
+    return [" · ".join(f"{plain(name)} **{_amount(name, total)}**" for name, total in totals.items())] if totals else []
+
+
+def _starter(starter: Starter) -> str:
+    if starter.player is None:
+        return f"**{plain(starter.slot)}** empty"
+    state = "locked" if starter.locked else f"{starter.worth:.1f}" if starter.has_game or starter.worth else "no game"
+    return f"**{plain(starter.slot)}** {plain(starter.player)} · {state}{_injury_note(starter.injury)}"
+
+
+def _lock(advice: LockAdvice) -> str:
+    later = (
+        f"{advice.by_waiting:.1f} expected from {counted(advice.games_left, 'more game')}"
+        if advice.games_left
+        else "no games left"
+    )
+    verdict = "Lock" if advice.score >= advice.by_waiting else "Wait on"
+    return f"**{verdict}** {plain(advice.player)}'s {advice.score:g} · {later}"
+
+
+def _side(side: SideForecast, *, by_category: bool) -> list[str]:
+    finish = f"**{side.mean:.1f}** categories" if by_category else f"**{side.mean:.0f}** ({span(side.p10, side.p90)})"
+    return [f"{side.so_far:g} now, heading for {finish}", f"{counted(side.games_left, 'game')} left"]
+
+
+def _trade_side(side: TradeSide, weeks: float) -> list[str]:
+    changes = [
+        f"{plain(name)} {signed(100 * change if '%' in name else change if '/' in name else change / weeks)}"
+        for name, change in side.categories.items()
+    ]
+    return [
+        f"Gets {listed(side.gets)[0]}",
+        *(
+            f"{verb} {listed(names)[0]}"
+            for verb, names in (("Fills the spot with", side.adds), ("Has to drop", side.drops))
+            if names
+        ),
+        f"{signed(side.change, 0)} in all ({signed(100 * side.change / max(side.before, 1))}%)",
+        *([" · ".join(changes)] if changes else []),
+    ]
+
+
+def _preview(forecast: MatchupForecast) -> str:
+    ours, theirs = forecast.win_probability, 1 - forecast.win_probability - forecast.tie_probability
+    first, second = (forecast.ours, forecast.theirs)[:: 1 if ours >= theirs else -1]
+    return f"**{plain(first.team)}** over {plain(second.team)} · {percent(max(ours, theirs))}"

@@ -1,0 +1,34 @@
+"""Adds the league commands and posts."""
+
+from functools import partial
+
+from bot.app.job_records import Job
+from bot.app.state.vault import Vault
+from bot.chat.client import SixthMan
+from bot.chat.posts import PostType
+from bot.extensions.league.advice_commands import AdviceCommands
+from bot.extensions.league.leagues import Leagues
+from bot.extensions.league.link_commands import LeagueCommands
+from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
+
+
+async def setup(bot: SixthMan) -> None:
+    key = bot.context.settings.secret_key
+    vault = Vault(bot.context.data_dir, key.get_secret_value() if key else None)
+    leagues = Leagues(bot.context.hosts, bot.database, vault, bot.clock)
+    await bot.add_cog(LeagueCommands(leagues))
+    await bot.add_cog(AdviceCommands(leagues))
+    # A job of their own, so that a slow host holds up no other post.
+    job = Job("leagues", "League posts")
+    bot.posts.register(
+        PostType(WEEKLY, "league weeks", "Your league's weekly preview and recap", partial(due_weekly, leagues), job)
+    )
+    bot.posts.register(
+        PostType(
+            STARTERS,
+            "starter warnings",
+            "A warning when a starter in your league is ruled out",
+            partial(due_starter_warnings, leagues),
+            job,
+        )
+    )

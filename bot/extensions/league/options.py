@@ -1,0 +1,36 @@
+"""The option that names a fantasy team."""
+
+import asyncio
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import Choice
+
+from bot.chat.options import MOST_CHOICES, NameOption, guild_of
+from bot.extensions.league.leagues import Leagues
+from engine.core.errors import SixthManError
+from engine.domain.league import FantasyTeam
+from engine.domain.names import fold
+
+AUTOCOMPLETE_SECONDS = 2
+
+
+class _FantasyTeamName(NameOption):
+    async def autocomplete(self, interaction: discord.Interaction[Any], value: Any, /) -> list[Choice[Any]]:
+        bot, command = interaction.client, interaction.command
+        assert isinstance(command, app_commands.Command) and command.binding
+        leagues: Leagues = command.binding.leagues
+
+        def teams() -> list[FantasyTeam]:
+            return list(leagues.cached_teams(guild_of(interaction), bot.forecasts.forecast()))
+
+        try:
+            found = await asyncio.wait_for(bot.slow_work.submit(teams), AUTOCOMPLETE_SECONDS)
+        except (SixthManError, TimeoutError):
+            return []
+        fits = [team for team in found if fold(value) in fold(team.name)]
+        return [Choice(name=team.name[:100] or "Unnamed", value=f"#{team.key}") for team in fits[:MOST_CHOICES]]
+
+
+FantasyTeamName = app_commands.Transform[str, _FantasyTeamName]

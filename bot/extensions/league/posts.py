@@ -1,0 +1,83 @@
+"""A league's weekly preview and recap, and the warning that a starter is ruled out."""
+
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+
+from bot.app.post_times import post_time_has_come
+from bot.app.state import post_claims
+from bot.app.state.schema import Server
+from bot.cards.words import freshness_note
+from bot.chat.posts import DuePost, PostRound
+from bot.extensions.league.cards import starter_out_card, weekly_card
+from bot.extensions.league.leagues import Leagues
+from engine.advice.league.rankings import weekly_review
+from engine.advice.league.valuation import Valuation
+from engine.core.errors import SixthManError
+from engine.domain.league import League, calendar_week
+from engine.domain.news import Status
+
+WEEKLY, STARTERS = "weekly", "starters"
+FETCHES_AT_ONCE = 4
+# A weekly post that missed Monday may still come on Tuesday.
+WEEKLY_GRACE = timedelta(days=1)
+WARNING_WINDOW = timedelta(hours=4)
+# Lineups are fetched this often while some ruled-out player's game is near.
+LINEUPS_EVERY = timedelta(minutes=20)
+
+
+def due_weekly(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
+    forecast, monday = post_round.forecast, calendar_week(post_round.forecast.today)[0]
+    if forecast.today - monday > WEEKLY_GRACE:
+        return iter(())
+    key = f"weekly:{monday}"
+
+    def posts(server: Server, league: League) -> Iterator[DuePost]:
+        values = Valuation(forecast, league)
+        # The second Monday of a two-week matchup has no recap to give.
+        if league.teams and league.first_day == monday and values.by_period(values.week).any():
+            yield DuePost.of_card(server, key, weekly_card(weekly_review(values), values))
+
+    servers = [server for server in post_round.wanting(WEEKLY) if post_time_has_come(server, forecast.now)]
+    return _for_each_league(leagues, post_round, post_round.not_yet_sent(key, servers), posts)
+
+
+def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
+    forecast, projections = post_round.forecast, post_round.forecast.projections
+    out = {
+        athlete_id: (injury, tip.to_pydatetime())
+        for athlete_id, injury in forecast.news.injuries.items()
+        if injury.status == Status.OUT and athlete_id in projections.row_of
+        if forecast.now < (tip := projections.rows[projections.row_of[athlete_id]].tip) <= forecast.now + WARNING_WINDOW
+    }
+
+    def posts(server: Server, league: League) -> Iterator[DuePost]:
+        for team in league.teams if not league.trouble else ():
+            for spot in team.roster:
+                if spot.starting and spot.athlete_id in out:
+                    card = starter_out_card(
+                        team.name, spot.name, *out[spot.athlete_id], freshness_note(forecast.freshness)
+                    )
+                    # Once a week for each, so that an abandoned team does not flood the channel.
+                    yield DuePost.of_card(server, f"starter:{spot.athlete_id}:{league.first_day}", card)
+
+    return _for_each_league(leagues, post_round, post_round.wanting(STARTERS) if out else [], posts)
+
+
+def _for_each_league(
+    leagues: Leagues, post_round: PostRound, servers: list[Server], posts: Callable[[Server, League], Iterator[DuePost]]
+) -> Iterator[DuePost]:
+    now = post_round.forecast.now
+
+    def plan(server: Server) -> list[DuePost]:
+        try:
+            league = leagues.membership(server.guild_id, 0, post_round.forecast, LINEUPS_EVERY).league
+        except SixthManError as error:
+            with post_round.database.session() as session:
+                post_claims.record_failure(session, server.guild_id, f"The league could not be read. {error}", now)
+            return []
+        return [] if league.finished else list(posts(server, league))
+
+    with ThreadPoolExecutor(FETCHES_AT_ONCE) as pool:
+        for planned in pool.map(plan, servers):
+            yield from planned

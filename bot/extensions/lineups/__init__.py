@@ -1,0 +1,1 @@
+"""Daily-fantasy lineups and values."""

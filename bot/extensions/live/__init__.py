@@ -1,0 +1,1 @@
+"""/halftime, follows, and the posts that follow live news."""

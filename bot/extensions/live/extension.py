@@ -1,0 +1,26 @@
+"""Adds /halftime, follows and their posts."""
+
+from functools import partial
+
+from bot.chat.client import SixthMan
+from bot.chat.posts import PostType
+from bot.extensions.live.follow_commands import FollowCommands
+from bot.extensions.live.halftime_command import HalftimeCommand
+from bot.extensions.live.halftime_posts import HALFTIME, due_halftimes, halftime_is_near
+from bot.extensions.live.injury_alerts import INJURIES, due_alerts
+
+
+async def setup(bot: SixthMan) -> None:
+    live_feeds = bot.context.live_feeds
+    await bot.add_cog(HalftimeCommand(live_feeds))
+    await bot.add_cog(FollowCommands(bot.database, live_feeds.enabled))
+    bot.posts.register(
+        PostType(
+            HALFTIME,
+            "halftimes",
+            "Halftime posts for followed teams",
+            partial(due_halftimes, live_feeds),
+            needs_scores=halftime_is_near,
+        )
+    )
+    bot.posts.register(PostType(INJURIES, "injury alerts", "Injury alerts for followed players", due_alerts))

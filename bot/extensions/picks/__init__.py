@@ -1,0 +1,1 @@
+"""The daily picks, their record, and pick'em."""

@@ -1,0 +1,119 @@
+"""Cards for the picks, the record and the leaderboard."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import accumulate
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from bot.cards.card import Card, Tone
+from bot.cards.words import counted, day_name, freshness_note, injury_status, moment, percent, plain, span, versus
+from bot.extensions.lineups.cards import value_line
+from bot.extensions.picks.charts import DailyErrors
+from engine.advice.lineups.value import Value
+from engine.advice.picks import GamePick, Picks, PlayerPick
+from engine.forecast.current import Freshness
+
+if TYPE_CHECKING:
+    # These load SQLAlchemy, which the terminal's picks do not need.
+    from bot.extensions.picks.pickem import Standing
+    from bot.extensions.picks.posted_picks import Tally
+
+LEADERBOARD_ROWS = 20
+GRADED_DAYS_SHOWN = 3
+
+
+def picks_card(
+    picks: Picks,
+    values: Sequence[Value] = (),
+    graded: Sequence["Tally"] = (),
+    ungraded: date | None = None,
+    *,
+    pickem: bool = False,
+) -> Card:
+    title, footer = f"Picks for {picks.day:%A}, {day_name(picks.day, picks.day)}", freshness_note(picks.freshness)
+    if not picks.games:
+        later = f"The next tips off {moment(picks.next_tip)}." if picks.next_tip else "None is scheduled."
+        return Card(title, [f"No games are left to start today. {later}"], footer=footer)
+    lines = [f"{counted(len(picks.games), 'game')} · {plain(picks.scoring)} points (80% range)"]
+    if stale := picks.freshness.games_overdue:
+        through = day_name(picks.freshness.box_scores_through, picks.day)
+        lines.append(f"**My box scores stop at {through}**, so these miss {counted(stale, 'game')}.")
+    sections = {
+        "Top projections": [_projection(pick) + _doubt(pick) for pick in picks.players],
+        "Risers": [_mover(pick) for pick in picks.risers],
+        "Be wary of": [_mover(pick) for pick in picks.wary],
+        "Best value": [value_line(value) for value in values],
+        "Likely winners" + (": pick yours below" if pickem else ""): [_winner(game) for game in picks.games],
+    }
+    for tally in graded[-GRADED_DAYS_SHOWN:]:
+        sections[f"How {day_name(tally.day, picks.day)} went"] = _grades([tally])
+    if ungraded:
+        sections[f"How {day_name(ungraded, picks.day)} went"] = ["The box scores are not in yet."]
+    return Card(title, lines, sections, footer, Tone.WARNING if stale else Tone.PLAIN)
+
+
+def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> Card:
+    title, footer = f"My record here, {period}", freshness_note(freshness)
+    if not days:
+        return Card(
+            title, ["Nothing is graded yet. Picks count once the daily post has made them; see /setup."], {}, footer
+        )
+    compared = [tally for tally in days if tally.compared]
+    sums = (accumulate(map(attrgetter(name), compared)) for name in ("compared", "our_miss", "average_miss"))
+    points = tuple(
+        (day_name(tally.day, tally.day), ours / count, theirs / count)
+        for tally, count, ours, theirs in zip(compared, *sums, strict=True)
+    )
+    lines = [f"{counted(len(days), 'day')} of picks, each stored before tip-off.", *_grades(days)]
+    return Card(title, lines, {}, footer, chart=DailyErrors(points, freshness.simulated) if len(points) > 1 else None)
+
+
+def leaderboard_card(table: Sequence["Standing"], period: str, user_id: int, freshness: Freshness) -> Card:
+    lines, scores = [], [(standing.right, standing.picked) for standing in table]
+    for row, standing in enumerate(table):
+        if row < LEADERBOARD_ROWS or standing.user_id in (user_id, None):
+            name = plain(standing.name) + (" (the bot)" if standing.user_id is None else "")
+            record = f"{standing.right}–{standing.picked - standing.right} ({standing.right / standing.picked:.0%})"
+            lines.append(f"**{scores.index(scores[row]) + 1}.** {name} · {record}")
+    nothing = ["No picks are graded yet. Pick winners with the buttons under the daily post."]
+    return Card(f"Pick'em, {period}", lines or nothing, footer=f"For fun only · {freshness_note(freshness)}")
+
+
+def _projection(pick: PlayerPick) -> str:
+    return f"**{pick.mean:.1f}** ({span(pick.p10, pick.p90)}) {plain(pick.player)} {versus(pick.game)}"
+
+
+def _doubt(pick: PlayerPick) -> str:
+    return f" · {percent(pick.play_probability)} to play" if pick.injury or pick.play_probability < 0.8 else ""
+
+
+def _mover(pick: PlayerPick) -> str:
+    reason = injury_status(pick.injury) + _doubt(pick) if pick.injury else plain(pick.reason)
+    return f"{_projection(pick)}\n↳ avg {pick.average:.1f} · {reason}"
+
+
+def _winner(game: GamePick) -> str:
+    chance = game.home_win_probability
+    call = f"**{game.home}** vs {game.away}" if chance >= 0.5 else f"**{game.away}** at {game.home}"
+    return f"{call} · {percent(max(chance, 1 - chance))} · {moment(game.tip, 't')}"
+
+
+def _grades(days: Sequence["Tally"]) -> list[str]:
+    def total(name: str) -> float:
+        return sum(getattr(tally, name) for tally in days)
+
+    def share(part: str, whole: str) -> str:
+        return f"**{total(part)} of {total(whole)}** ({total(part) / total(whole):.0%})"
+
+    lines = []
+    if compared := total("compared"):
+        ours, theirs = total("our_miss") / compared, total("average_miss") / compared
+        lines.append(f"Average miss: **{ours:.1f}** (season average: {theirs:.1f})")
+    if total("players"):
+        lines.append(f"Inside the 80% range: {share('inside_range', 'players')}")
+    if total("games"):
+        lines.append(f"Winners called: {share('winners_called', 'games')}")
+    if total("void"):
+        lines.append(f"Void (sat or postponed): {counted(total('void'), 'player')}")
+    return lines or ["Every pick was void."]

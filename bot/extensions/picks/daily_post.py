@@ -1,0 +1,53 @@
+"""The daily picks post."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from sqlalchemy.orm import Session
+
+from bot.app.forecast_cache import ForecastCache
+from bot.app.post_times import post_time_has_come
+from bot.app.state.schema import Server
+from bot.app.state.servers import scoring_of
+from bot.cards.card import Card
+from bot.chat.embeds import Reply
+from bot.chat.posts import DuePost, PostRound
+from bot.extensions.lineups.saved_salaries import value_picks
+from bot.extensions.picks.cards import picks_card
+from bot.extensions.picks.pickem_buttons import pickem_view
+from bot.extensions.picks.posted_picks import grade, picks_key, store_picks, take_unreported
+from engine.advice.picks import games_tonight, picks_tonight
+from engine.core.clock import slate_day
+from engine.core.errors import NotReadyError
+
+PICKS, PICKEM = "picks", "pickem"
+
+
+def due_picks(forecasts: ForecastCache, post_round: PostRound) -> Iterator[DuePost]:
+    """A late post is still due for as long as one of the day's games has not begun."""
+    now = post_round.forecast.now
+    if games_tonight(post_round.forecast):
+        for server in post_round.wanting(PICKS):
+            if post_time_has_come(server, now):
+                yield DuePost(server, picks_key(slate_day(now)), partial(_compose, forecasts, post_round, server))
+
+
+def _compose(forecasts: ForecastCache, post_round: PostRound, server: Server, session: Session) -> Reply | None:
+    # A game may have begun while this post was queued.
+    forecast, scoring = forecasts.forecast(), scoring_of(server)
+    picks = picks_tonight(forecast, scoring)
+    if not picks.games or picks.day != post_round.forecast.today:
+        return None
+    grade(session, server.guild_id, forecast.snapshot)
+    graded, waiting = take_unreported(session, server.guild_id, picks.day)
+    store_picks(session, server.guild_id, picks, scoring)
+    pickem = PICKEM in server.posts
+    card = picks_card(picks, value_picks(session, server.guild_id, forecast), graded, waiting, pickem=pickem)
+    return Reply(card, partial(pickem_view, picks.day, picks.games) if pickem else None)
+
+
+def sample_picks(forecasts: ForecastCache, server: Server) -> Card:
+    try:
+        return picks_card(picks_tonight(forecasts.forecast(), scoring_of(server)))
+    except NotReadyError:
+        return Card("Picks", ["They will appear here once I have finished training."])

@@ -1,0 +1,1 @@
+"""/predict, /compare and /similar."""

@@ -1,0 +1,101 @@
+"""Cards for /predict and /compare."""
+
+from bot.cards.card import Card, Tone
+from bot.cards.words import freshness_note, injury_status, moment, percent, plain, signed, span, versus
+from bot.extensions.players.charts import RecentGames
+from engine.advice.players import Comparison, Contender, Prediction, Projection
+from engine.advice.props import Prop
+from engine.advice.reasons import Reason
+
+# Below this, the card shows the chance to play.
+IN_DOUBT = 0.9
+_MODEL_NAMES = {"baseline": "Season average", "linear": "Linear", "xgboost": "XGBoost", "network": "Neural network"}
+
+
+def prediction_card(answer: Prediction) -> Card:
+    title = " · ".join(filter(None, [plain(answer.player), answer.team, plain(answer.position)]))
+    footer = freshness_note(answer.freshness)
+    if answer.game and answer.injury and answer.play_probability == 0:
+        return Card(title, [f"**{injury_status(answer.injury)}**", _when(answer)], footer=footer, tone=Tone.BAD)
+
+    in_doubt = answer.game is not None and answer.play_probability < IN_DOUBT
+    lines = [
+        f"**{answer.mean:.1f} {plain(answer.scoring)} points**" + (" if he plays" if in_doubt else ""),
+        f"80% range: {span(answer.p10, answer.p90)}",
+        *([_prop(answer.prop)] if answer.prop else []),
+        _when(answer),
+        *_availability(answer, in_doubt),
+    ]
+    line = answer.line
+    sections = {
+        f"In {answer.minutes:.0f} minutes": [
+            f"**{line['pts']:.1f}** pts · **{line['reb']:.1f}** reb · **{line['ast']:.1f}** ast",
+            f"{line['fg3m']:.1f} 3pm · {line['stl']:.1f} stl · {line['blk']:.1f} blk · {line['tov']:.1f} tov",
+        ],
+        "Why": [f"• {reason_text(reason)}" for reason in answer.reasons],
+        "The published models (DraftKings points)": _models(answer),
+    }
+    if answer.unprojected:
+        footer += f" · Not projected: {', '.join(answer.unprojected)}"
+    games = tuple((game.opponent, game.points) for game in answer.recent)
+    opponent = answer.game.opponent if answer.game else "NEXT"
+    chart = RecentGames(
+        answer.scoring, games, opponent, answer.mean, answer.p10, answer.p90, answer.freshness.simulated
+    )
+    return Card(title, lines, sections, footer, Tone.WARNING if in_doubt else Tone.PLAIN, chart if games else None)
+
+
+def comparison_card(answer: Comparison) -> Card:
+    sections = {
+        f"{plain(one.player)} ({one.team}): {percent(one.chance_of_most)}": _contender(one) for one in answer.players
+    }
+    lines = [f"The chance that each scores most in his next game, in {plain(answer.scoring)} points."]
+    return Card("Who scores most?", lines, sections, freshness_note(answer.freshness))
+
+
+def reason_text(reason: Reason) -> str:
+    return plain(reason.text) + ("" if reason.points is None else f": {signed(reason.points)}")
+
+
+def _when(answer: Prediction) -> str:
+    if answer.game is None:
+        return "No game is scheduled, so this is against an average opponent."
+    begun = " · under way, this is the pre-game view" if answer.game.tip <= answer.freshness.now else ""
+    return f"{versus(answer.game)} · {moment(answer.game.tip)}{begun}"
+
+
+def _availability(answer: Prediction, in_doubt: bool) -> list[str]:
+    chance = f"**{percent(answer.play_probability)} to play**"
+    if answer.injury:
+        return [injury_status(answer.injury) + (f" · {chance}" if answer.game else "")]
+    listed = ["Not on the injury list"] if answer.freshness.injuries_at else []
+    if in_doubt:
+        return [f"{chance}, going by recent games", *listed]
+    return listed
+
+
+def _prop(prop: Prop) -> str:
+    event = f"a {prop.stat}" if prop.line is None else f"more than {prop.line:g} {prop.stat}"
+    return f"**{percent(prop.chance)}** chance of {event}"
+
+
+def _models(answer: Prediction) -> list[str]:
+    if answer.models is None:
+        return []
+    return [f"{_MODEL_NAMES[name]}: **{points:.1f}**" for name, points in answer.models.items()] or [
+        "They need a past game."
+    ]
+
+
+def _contender(one: Contender) -> list[str]:
+    if one.injury and one.play_probability == 0:
+        return [injury_status(one.injury)]
+    return [f"**{one.mean:.1f}** ({span(one.p10, one.p90)}) {versus(one.game)}", *_doubt(one)]
+
+
+def _doubt(one: Projection) -> list[str]:
+    if one.play_probability >= IN_DOUBT:
+        return []
+    return [
+        " · ".join([*([injury_status(one.injury)] if one.injury else []), f"{percent(one.play_probability)} to play"])
+    ]

@@ -1,1 +1,0 @@
-"""Answers to cards, and cards to embeds or terminal text."""

@@ -1,1 +1,0 @@
-"""What cannot be rebuilt: settings, links and posted picks, in SQL."""

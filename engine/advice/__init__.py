@@ -1,0 +1,1 @@
+"""Answers to members' questions, each a typed value."""

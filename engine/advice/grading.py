@@ -1,0 +1,38 @@
+"""Grades picks against results. Each function returns None until the result is in."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from engine.domain.scoring import Scoring
+from engine.models.snapshot import Snapshot
+from engine.store.tables import FINAL, POSTPONED
+
+# A game that is still unplayed when our data has run this far past it is assumed to have been called off.
+VOID_AFTER = timedelta(days=5)
+
+
+@dataclass(frozen=True)
+class Grade:
+    # The player's points or the winning team's id; None makes the pick void.
+    value: float | None
+
+
+VOID = Grade(None)
+
+
+def winner(snapshot: Snapshot, game_id: int, day: date) -> Grade | None:
+    game = snapshot.results.get(game_id)
+    if game and (game.status == POSTPONED or game.day.date() != day):
+        return VOID
+    if game and game.status == FINAL:
+        return Grade(game.home_id if game.home_score > game.away_score else game.away_id)
+    return VOID if snapshot.last_day > day + VOID_AFTER else None
+
+
+def points_scored(snapshot: Snapshot, game_id: int, day: date, athlete_id: int, scoring: Scoring) -> Grade | None:
+    if (result := winner(snapshot, game_id, day)) in (None, VOID):
+        return result
+    if not snapshot.results[game_id].has_box:
+        return VOID if snapshot.last_day > day + VOID_AFTER else None
+    played = snapshot.appearances(athlete_id)
+    return Grade(float(scoring.points(played.stat_lines[played.days.index(day)]))) if day in played.days else VOID

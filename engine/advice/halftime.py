@@ -1,0 +1,201 @@
+"""/halftime: from numbers that a member types, or from the game in progress."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+
+import numpy as np
+
+from engine.core.errors import InputError
+from engine.domain.news import LiveGame, Phase
+from engine.domain.teams import Team, find_team, team_code
+from engine.forecast.current import Forecast, Freshness
+from engine.forecast.projection_table import TeamGame
+from engine.models.game.neighbours import Distance, gaps, maxima, nearest
+from engine.sources.espn.summary import Summary
+
+NEIGHBOURS = 5
+LARGEST_LEAD, MOST_BLOCKS = 80, 30
+
+
+class Venue(StrEnum):
+    HOME = "home"
+    AWAY = "away"
+    NEUTRAL = "neutral"
+
+
+_HOME_EDGE = {Venue.HOME: 1, Venue.AWAY: -1, Venue.NEUTRAL: 0}
+
+
+@dataclass(frozen=True)
+class PastHalf:
+    day: date
+    opponent: str
+    home: bool
+    lead: int
+    blocks: int | None
+    won: bool
+    margin: int
+
+
+@dataclass(frozen=True)
+class Halftime:
+    team: str
+    # None for an average opponent.
+    opponent: str | None
+    venue: Venue
+    lead: int
+    blocks: int | None
+    win_probability: float
+    expected_margin: float
+    pregame_probability: float
+    # The team's betting spread, negative when favoured, if the answer used one.
+    spread: float | None
+    neighbours: list[PastHalf]
+    freshness: Freshness
+    # From a live game: the team's and the opponent's points at halftime, and whether play has resumed.
+    half_score: tuple[int, int] | None = None
+    resumed: bool = False
+    espn_probability: float | None = None
+
+
+def ask_halftime(
+    forecast: Forecast,
+    fetch_summary: Callable[[int], Summary],
+    team_name: str,
+    lead: int | None = None,
+    blocks: int | None = None,
+    opponent_name: str | None = None,
+    venue: Venue | None = None,
+    distance: Distance = Distance.EUCLIDEAN,
+) -> Halftime:
+    """With no lead, it reads the game in progress. Other missing arguments come from that game or an average."""
+    team, opponent = find_team(team_name), find_team(opponent_name) if opponent_name else None
+    if lead is None:
+        if blocks is not None:
+            raise InputError("Give the lead as well as the blocks, or neither to read the game in progress.")
+        return live_halftime(forecast, team, fetch_summary(_game_in_progress(forecast, team).game_id))
+    if abs(lead) > LARGEST_LEAD:
+        raise InputError(f"Give a lead between -{LARGEST_LEAD} and {LARGEST_LEAD}; a negative lead means trailing.")
+    if blocks is not None and not 0 <= blocks <= MOST_BLOCKS:
+        raise InputError(f"Give the team's first-half blocks as a number from 0 to {MOST_BLOCKS}.")
+    if opponent == team:
+        raise InputError(f"The {team.nickname} cannot play themselves. Name another opponent, or none.")
+
+    side = forecast.projections.next_side[team.team_id]
+    opponent_id = opponent.team_id if opponent else None
+    if side.tip <= forecast.now and opponent_id in (None, side.opponent_id):
+        opponent_id, venue = side.opponent_id, venue or (Venue.HOME if side.home == 1 else Venue.AWAY)
+    usual_blocks = forecast.snapshot.usual_half_blocks
+    extra_blocks = 0 if blocks is None or np.isnan(usual_blocks) else blocks - usual_blocks
+    return _answer(forecast, team, opponent_id, venue or Venue.NEUTRAL, lead, blocks, extra_blocks, distance)
+
+
+def _game_in_progress(forecast: Forecast, team: Team) -> LiveGame:
+    for game in forecast.news.games:
+        playing = team.team_id in (game.home_id, game.away_id)
+        if playing and game.tip <= forecast.now and game.phase not in (Phase.FINAL, Phase.POSTPONED):
+            return game
+    cause = f"The {team.nickname} are not playing right now."
+    if forecast.news.trouble or forecast.news.injuries_at is None:
+        cause = forecast.news.trouble or "I have no live scores."
+    raise InputError(f"{cause} Give a lead, and blocks if you like, to ask about any halftime.")
+
+
+def live_halftime(forecast: Forecast, team: Team, summary: Summary) -> Halftime:
+    game = summary.game
+    at_home = game.home_id == team.team_id
+    order = 1 if at_home else -1
+    if game.phase in (Phase.FINAL, Phase.POSTPONED):
+        raise InputError(f"The {team.nickname}' game is {game.phase}. Give a lead to ask about any halftime.")
+    if summary.half_score is None:
+        own, other = (game.home_score, game.away_score)[::order]
+        raise InputError(f"It is not halftime yet: the {team.nickname} have {own} to {other}. Ask again at the break.")
+    own, other = summary.half_score[::order]
+    opponent_id = game.away_id if at_home else game.home_id
+    counted = summary.halves.set_index("team_id").blk.astype(int).to_dict()
+    blocks = counted.get(team.team_id)
+    extra_blocks = 0 if blocks is None else blocks - counted.get(opponent_id, blocks)
+    venue = Venue.HOME if at_home else Venue.AWAY
+    answer = _answer(forecast, team, opponent_id, venue, own - other, blocks, extra_blocks, Distance.EUCLIDEAN)
+    theirs = summary.home_win_at_half
+    return replace(
+        answer,
+        half_score=(own, other),
+        resumed=game.phase != Phase.HALFTIME,
+        espn_probability=theirs if theirs is None or at_home else 1 - theirs,
+    )
+
+
+def pregame_margin(forecast: Forecast, side: TeamGame) -> float:
+    """The team's expected winning margin: the difference in ratings, plus home-court advantage."""
+    other = forecast.projections.sides.get((side.game_id, side.opponent_id))
+    return side.rating - (other.rating if other else 0) + forecast.snapshot.game_model.home_edge * (2 * side.home - 1)
+
+
+def _answer(
+    forecast: Forecast,
+    team: Team,
+    opponent_id: int | None,
+    venue: Venue,
+    lead: int,
+    blocks: int | None,
+    extra_blocks: float,
+    distance: Distance,
+) -> Halftime:
+    model, sides = forecast.snapshot.game_model, forecast.projections.next_side
+    pregame = sides[team.team_id].rating - (sides[opponent_id].rating if opponent_id else 0)
+    pregame += model.home_edge * _HOME_EDGE[venue]
+    spread = _spread(forecast, team.team_id, opponent_id, venue)
+    quoted = np.nan if spread is None else -spread
+    margin = model.final_margin(*np.array([[lead], [extra_blocks], [pregame], [quoted]]))
+    return Halftime(
+        team=team.name,
+        opponent=team_code(opponent_id) if opponent_id else None,
+        venue=venue,
+        lead=lead,
+        blocks=blocks,
+        win_probability=float(model.halftime_chance(margin)[0]),
+        expected_margin=float(margin[0]),
+        pregame_probability=model.pregame_chance(pregame if spread is None else quoted),
+        spread=spread,
+        neighbours=_neighbours(forecast, team, lead, blocks, distance),
+        freshness=forecast.freshness,
+    )
+
+
+def _spread(forecast: Forecast, team_id: int, opponent_id: int | None, venue: Venue) -> float | None:
+    for game in forecast.news.games:
+        if game.home_spread is not None and game.phase != Phase.FINAL:
+            if (game.home_id, game.away_id, venue) == (team_id, opponent_id, Venue.HOME):
+                return game.home_spread
+            if (game.away_id, game.home_id, venue) == (team_id, opponent_id, Venue.AWAY):
+                return -game.home_spread
+    return None
+
+
+def _neighbours(forecast: Forecast, team: Team, lead: int, blocks: int | None, distance: Distance) -> list[PastHalf]:
+    """k-nearest neighbours among the team's own halftimes; by lead alone if blocks are not given or not stored."""
+    past = forecast.snapshot.halftimes.get(team.team_id)
+    if past is None:
+        return []
+    counted = past[~np.isnan(past["blk"])]
+    asked = {"lead": lead}
+    if blocks is not None and len(counted) >= NEIGHBOURS:
+        past, asked = counted, asked | {"blk": blocks}
+    known = np.column_stack([past[name] for name in asked])
+    scale = maxima(known)
+    distances = gaps(np.array([list(asked.values())]) / scale, known / scale, distance).sum(axis=0)[0]
+    return [
+        PastHalf(
+            day=half["day"].item().date(),
+            opponent=team_code(int(half["opponent_id"])),
+            home=bool(half["home"]),
+            lead=int(half["lead"]),
+            blocks=None if np.isnan(half["blk"]) else int(half["blk"]),
+            won=bool(half["margin"] > 0),
+            margin=int(half["margin"]),
+        )
+        for half in past[nearest(distances, NEIGHBOURS)]
+    ]

@@ -1,0 +1,1 @@
+"""Advice for a group's own fantasy league."""

@@ -1,0 +1,131 @@
+"""The players that a lineup is chosen from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
+
+import numpy as np
+
+from engine.advice.lineups.lineup import Lineup, LineupOptions, LineupPlayer
+from engine.advice.lineups.slate_projections import SlateProjections
+from engine.advice.lineups.solver import DiversityLimits, Solver
+from engine.core.caching import Cache
+from engine.core.clock import slate_day
+from engine.core.errors import InputError
+from engine.domain.contest import Contest, Entry, Listing
+from engine.domain.names import PlayerIndex
+from engine.domain.news import Status
+from engine.domain.players import Player
+from engine.domain.slots import fill_slots
+from engine.forecast.points import range_80
+
+DOUBTS = (Status.DOUBTFUL, Status.DAY_TO_DAY)
+
+
+class PlayerPool:
+    """A salary file's players, with each one's projected points and whether he may be picked."""
+
+    def __init__(
+        self, contest: Contest, projections: SlateProjections | None, options: LineupOptions, now: datetime
+    ) -> None:
+        self._rules, self._listings, self._projections = contest.rules, contest.listings, projections
+        self._now = now if contest.day == slate_day(now) else None
+        self._projected = projections.by_person if projections else {}
+        self._number = {listing.site_id: number for number, listing in enumerate(self._listings)}
+        self._draws: Cache[int, np.ndarray] = Cache(len(self._listings))
+        self._values = [
+            self._points(listing, "ceiling" if options.tournament else "mean") for listing in self._listings
+        ]
+
+        people = {listing.person: listing for listing in self._listings}
+        self.locked, excluded = (
+            _named(list(people.values()), names, options.choices) for names in (options.lock, options.exclude)
+        )
+        self._excluded = {listing.person for listing in excluded}
+        self._barred = [self._why_barred(listing) for listing in self._listings]
+        self.available = [listing for listing, why in zip(self._listings, self._barred, strict=True) if not why]
+        self.unmatched = [name for name, team in people if projections and (name, team) not in self._projected]
+        for listing in self.locked:
+            if why := self._why_barred(listing):
+                raise InputError(f"{listing.name} cannot be locked: he is {why}.")
+
+    def has_started(self, listing: Listing) -> bool:
+        return listing.started or bool(self._now and listing.tip and listing.tip <= self._now)
+
+    def fixed(self, entry: Entry) -> dict[int, int]:
+        """By slot index, the listings of an entry that cannot be swapped because their games have begun."""
+        held = enumerate(entry.lineup)
+        return {slot: self._number[listing.site_id] for slot, listing in held if listing and self.has_started(listing)}
+
+    def solver(self, variety: DiversityLimits, deadline: float) -> Solver:
+        return Solver(self._rules, self._listings, self._values, [not why for why in self._barred], variety, deadline)
+
+    def left_out(self) -> str:
+        counts = {why: self._barred.count(why) for why in self._barred if why}
+        return f" Left out: {', '.join(f'{count} {why}' for why, count in counts.items())}." if counts else ""
+
+    def describe(self, lineup: tuple[int, ...], fixed: Mapping[int, int]) -> Lineup:
+        players, total = [], np.zeros(1)
+        for slot, number in sorted(self._assign_slots(lineup, fixed).items()):
+            listing = self._listings[number]
+            status = self._status(listing)
+            players.append(
+                LineupPlayer(
+                    *(listing.site_id, listing.name, self._rules.slots[slot], listing.team, listing.salary),
+                    projection=self._points(listing, "mean"),
+                    doubt=status if status in DOUBTS else None,
+                    locked=slot in fixed,
+                )
+            )
+            if self._projections:
+                draws = self._draws.get_or_make(number, partial(self._projections.draws, listing))
+                total = total + draws * self._multiplier(listing)
+        described = Lineup(
+            players, sum(player.salary for player in players), sum(player.projection for player in players), None, None
+        )
+        low, high = range_80(total).tolist()
+        return replace(described, p10=low, p90=high) if self._projections else described
+
+    def _assign_slots(self, lineup: tuple[int, ...], fixed: Mapping[int, int]) -> dict[int, int]:
+        """Listing by slot index. The latest games go in the most flexible slots, to leave room for a late swap."""
+        free = [number for number in lineup if number not in fixed.values()]
+        slots = [slot for slot in range(len(self._rules.slots)) if slot not in fixed]
+        if not free:
+            return dict(fixed)
+        tips = [tip.timestamp() if (tip := self._listings[number].tip) else 0 for number in free]
+        breadth = [self._rules.breadth.get(self._rules.slots[slot], 1) for slot in slots]
+        eligible = np.array(
+            [[self._rules.slots[slot] in self._listings[number].slots for slot in slots] for number in free]
+        )
+        pairs = fill_slots(1e6 + np.outer(np.unique(tips, return_inverse=True)[1], breadth), eligible)
+        return {**fixed, **{slots[slot]: free[player] for player, slot in pairs}}
+
+    def _multiplier(self, listing: Listing) -> float:
+        return max(self._rules.multipliers.get(slot, 1) for slot in listing.slots)
+
+    def _points(self, listing: Listing, measure: str) -> float:
+        points = getattr(self._projected.get(listing.person), measure, 0.0) if self._projections else listing.average
+        return points * self._multiplier(listing)
+
+    def _status(self, listing: Listing) -> Status | None:
+        return self._projected[listing.person].status if listing.person in self._projected else listing.status
+
+    def _why_barred(self, listing: Listing) -> str:
+        causes = {
+            "excluded": listing.person in self._excluded,
+            "postponed": listing.postponed,
+            "already playing": self.has_started(listing),
+            "ruled out": self._status(listing) == Status.OUT,
+            "unmatched": self._projections is not None and listing.person not in self._projected,
+        }
+        return next((cause for cause, holds in causes.items() if holds), "")
+
+
+def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> list[Listing]:
+    if not names:
+        return []
+    index = PlayerIndex(Player(number, listing.name, 0, listing.team, 0, True) for number, listing in enumerate(people))
+    return [
+        people[number] for number in dict.fromkeys(index.find(choices.get(name, name)).athlete_id for name in names)
+    ]

@@ -1,0 +1,71 @@
+"""Our projections for the players in a salary file."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.domain.contest import Contest, Listing
+from engine.domain.matching import ExternalPlayer, match_players
+from engine.domain.news import Injury, Status
+from engine.domain.teams import team_spelt
+from engine.forecast.current import Forecast
+from engine.forecast.projection_table import ProjectionTable, independent_draws
+from engine.forecast.what_if import project_day
+
+
+@dataclass(frozen=True)
+class ProjectedListing:
+    """`mean` allows for the chance that he sits; `ceiling` is his 90th percentile, likewise."""
+
+    athlete_id: int
+    mean: float
+    ceiling: float
+    chance: float
+    status: Status | None
+    row: int
+
+
+@dataclass(frozen=True)
+class SlateProjections:
+    contest: Contest
+    projections: ProjectionTable
+    by_person: dict[tuple[str, str], ProjectedListing]
+
+    def draws(self, listing: Listing) -> np.ndarray:
+        """[draw]: his simulated fantasy points, independent of everyone else's."""
+        if (projected := self.by_person.get(listing.person)) is None:
+            return np.zeros(1)
+        points = self.contest.rules.scoring.points(self.projections.all_draws[projected.row])
+        return independent_draws(points, projected.athlete_id, projected.chance)
+
+
+def match_listings(forecast: Forecast, contest: Contest) -> dict[tuple[str, str], int]:
+    """Athlete ids by `Listing.person`, for the players who could be matched."""
+    people = list(dict.fromkeys(listing.person for listing in contest.listings))
+    teams = {code: team_spelt(code) for code in {code for _, code in people}}
+    externals = [ExternalPlayer(name, team.team_id if (team := teams[code]) else None) for name, code in people]
+    matched = zip(people, match_players(forecast.players, externals), strict=True)
+    return {person: player.athlete_id for person, player in matched if player}
+
+
+def project_contest(forecast: Forecast, contest: Contest) -> SlateProjections:
+    """Whoever the file rules out is taken out of his team's rotation too."""
+    athletes, news = match_listings(forecast, contest), forecast.news
+    hurt = dict(news.injuries)
+    for listing in contest.listings:
+        athlete_id = athletes.get(listing.person)
+        if athlete_id and listing.status and (listing.status == Status.OUT or athlete_id not in hurt):
+            hurt[athlete_id] = (
+                hurt[athlete_id]
+                if athlete_id in hurt and hurt[athlete_id].status == Status.OUT
+                else Injury(listing.status)
+            )
+
+    projections = project_day(forecast, contest.day, hurt)
+    points, by_person = np.transpose(projections.points(contest.rules.scoring)).tolist(), {}
+    for person, athlete_id in athletes.items():
+        if (row := projections.row_of.get(athlete_id)) is not None:
+            chance, (mean, _, high) = projections.rows[row].play_probability, points[row]
+            status = hurt[athlete_id].status if athlete_id in hurt else None
+            by_person[person] = ProjectedListing(athlete_id, chance * mean, chance * high, chance, status, row)
+    return SlateProjections(contest, projections, by_person)

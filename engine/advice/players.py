@@ -1,0 +1,196 @@
+"""/predict and /compare."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+
+import numpy as np
+
+from engine.advice.props import Prop, prop_chance
+from engine.advice.reasons import MOST_REASONS, Reason, main_reasons
+from engine.core.clock import season_label
+from engine.core.errors import InputError
+from engine.domain.news import Injury
+from engine.domain.players import Player
+from engine.domain.scoring import STATS, Scoring
+from engine.domain.teams import team_code
+from engine.forecast.current import Forecast, Freshness
+from engine.forecast.points import points_range
+from engine.forecast.projection_table import ProjectionRow, ProjectionTable, independent_draws
+from engine.forecast.schedule import AVERAGE_OPPONENT
+from engine.forecast.what_if import project_without
+
+PUBLISHED_MODELS = ("baseline", "linear", "xgboost", "network")
+CHART_GAMES = 12
+MOST_COMPARED = 4
+
+
+@dataclass(frozen=True)
+class Game:
+    opponent: str
+    home: bool
+    tip: datetime
+
+    @classmethod
+    def of(cls, row: ProjectionRow) -> "Game | None":
+        """None for the average opponent that stands in when nothing is scheduled."""
+        if row.opponent_id == AVERAGE_OPPONENT:
+            return None
+        return cls(team_code(row.opponent_id), row.home == 1, row.tip.to_pydatetime())
+
+
+@dataclass(frozen=True)
+class PastGame:
+    day: date
+    opponent: str
+    points: float
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A player's next game. Points, minutes and the stat line (`line`) are conditional on his playing."""
+
+    player: str
+    team: str
+    position: str
+    game: Game | None
+    injury: Injury | None
+    play_probability: float
+    mean: float
+    p10: float
+    p90: float
+    minutes: float
+    line: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Prediction(Projection):
+    scoring: str
+    unprojected: tuple[str, ...]
+    without: str | None
+    prop: Prop | None
+    reasons: list[Reason]
+    # The published models' predictions, in DraftKings points.
+    models: dict[str, float] | None
+    recent: list[PastGame]
+    freshness: Freshness
+
+
+@dataclass(frozen=True)
+class Contender(Projection):
+    chance_of_most: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    players: list[Contender]
+    scoring: str
+    freshness: Freshness
+
+
+def predict(
+    forecast: Forecast,
+    name: str,
+    scoring: Scoring,
+    *,
+    without: str | None = None,
+    stat: str | None = None,
+    line: float | None = None,
+    model: str | None = None,
+) -> Prediction:
+    player = forecast.find_player(name)
+    row = next_row(forecast, player)
+    usual, draws = project_next(forecast, player, scoring)
+    record, games = forecast.projections.rows[row], forecast.snapshot.appearances(player.athlete_id)
+    points = scoring.points(games.stat_lines)
+    reasons = main_reasons(forecast, record, usual.mean, points, games.stat_lines[:, STATS.index("minutes")])
+
+    projection, mate = usual, forecast.find_player(without) if without else None
+    if mate:
+        projections = _without(forecast, player, mate)
+        projection, draws = project_next(forecast, player, scoring, projections)
+        others = [reason for reason in reasons if mate.name not in reason.text and "Nothing unusual" not in reason.text]
+        already = forecast.projections.rows[next_row(forecast, mate)].availability == 0
+        what_if = (
+            Reason(f"{mate.name} is already out")
+            if already
+            else Reason(f"If {mate.name} sits", projection.mean - usual.mean)
+        )
+        reasons = [what_if, *others][:MOST_REASONS]
+    recent = zip(games.days, games.opponents, points.tolist(), strict=True)
+    return Prediction(
+        **vars(projection),
+        scoring=scoring.name,
+        unprojected=scoring.unprojected,
+        without=mate.name if mate else None,
+        prop=prop_chance(draws, scoring, stat, line),
+        reasons=reasons,
+        models=_published_points(record, model) if model else None,
+        recent=[PastGame(day, team_code(opponent), scored) for day, opponent, scored in recent][-CHART_GAMES:],
+        freshness=forecast.freshness,
+    )
+
+
+def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Comparison:
+    """Each player's chance of scoring most, from independent draws. One who sits scores 0, so injuries count."""
+    players = list(dict.fromkeys(forecast.find_player(name) for name in names[: MOST_COMPARED + 1]))
+    if not 2 <= len(players) <= MOST_COMPARED:
+        raise InputError(f"Name from two to {MOST_COMPARED} different players to compare.")
+    projections, scores = [], []
+    for player in players:
+        projection, draws = project_next(forecast, player, scoring)
+        projections.append(projection)
+        scores.append(independent_draws(scoring.points(draws), player.athlete_id, projection.play_probability))
+    on_top = np.array(scores) == np.max(scores, axis=0)
+    chances = (on_top / on_top.sum(axis=0)).mean(axis=1).tolist()
+    contenders = [
+        Contender(**vars(one), chance_of_most=chance) for one, chance in zip(projections, chances, strict=True)
+    ]
+    return Comparison(sorted(contenders, key=lambda one: -one.chance_of_most), scoring.name, forecast.freshness)
+
+
+def next_row(forecast: Forecast, player: Player) -> int:
+    if player.athlete_id not in forecast.projections.row_of:
+        raise InputError(
+            f"{player.name} is not on an NBA roster: his last game on record was in {season_label(player.last_season)}."
+            " Try /similar for his past seasons."
+        )
+    return forecast.projections.row_of[player.athlete_id]
+
+
+def project_next(
+    forecast: Forecast, player: Player, scoring: Scoring, what_if: ProjectionTable | None = None
+) -> tuple[Projection, np.ndarray]:
+    """The projection for his next game, and its simulated stat lines as [draw, stat]."""
+    projections, row = (
+        (what_if, what_if.row_of[player.athlete_id]) if what_if else (forecast.projections, next_row(forecast, player))
+    )
+    record, draws = projections.rows[row], projections.draws(row)
+    mean, low, high = map(float, points_range(projections.stat_lines[row], draws, scoring))
+    return Projection(
+        player=player.name,
+        team=team_code(record.team_id),
+        position=player.position,
+        game=Game.of(record),
+        injury=forecast.news.injuries.get(player.athlete_id),
+        play_probability=record.play_probability,
+        mean=mean,
+        p10=low,
+        p90=high,
+        minutes=record.minutes,
+        line=dict(zip(STATS, projections.stat_lines[row].tolist(), strict=True)),
+    ), draws
+
+
+def _without(forecast: Forecast, player: Player, mate: Player) -> ProjectionTable:
+    his, theirs = (forecast.projections.rows[next_row(forecast, one)] for one in (player, mate))
+    if mate == player or his.team_id != theirs.team_id:
+        raise InputError(f"{mate.name} is not a teammate of {player.name} ({team_code(his.team_id)}).")
+    return project_without(forecast, his.game_id, mate.athlete_id)
+
+
+def _published_points(record: ProjectionRow, model: str) -> dict[str, float]:
+    asked = PUBLISHED_MODELS if model.lower() == "all" else (model.lower(),)
+    if not set(asked) <= set(PUBLISHED_MODELS):
+        raise InputError(f"There is no model called “{model}”. Choose all, {', '.join(PUBLISHED_MODELS)}.")
+    return {name: points for name in asked if not np.isnan(points := getattr(record, name))}

@@ -1,0 +1,1 @@
+"""Errors, the clock, progress and caching."""

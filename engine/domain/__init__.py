@@ -1,0 +1,1 @@
+"""Plain types and rules: players, teams, scoring, injuries, leagues and contests."""

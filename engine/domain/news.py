@@ -1,0 +1,75 @@
+"""Live data that box scores lack: rosters, injuries and today's scoreboard."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+
+INJURY_LISTS_KEPT = timedelta(days=14)
+
+
+class Status(StrEnum):
+    OUT = "Out"
+    DOUBTFUL = "Doubtful"
+    DAY_TO_DAY = "Day-to-day"
+    PROBABLE = "Probable"
+
+
+class Phase(StrEnum):
+    SCHEDULED = "scheduled"
+    IN_PROGRESS = "in progress"
+    HALFTIME = "halftime"
+    FINAL = "final"
+    POSTPONED = "postponed"
+
+
+@dataclass(frozen=True)
+class Injury:
+    status: Status
+    # The body part or cause in a word or two, never the feed's prose.
+    ailment: str = ""
+    # The feed's estimate of his return.
+    back_on: datetime | None = None
+
+
+@dataclass(frozen=True)
+class RosterSpot:
+    athlete_id: int
+    name: str
+    position: str
+    height: float | None = None
+    weight: float | None = None
+    born: datetime | None = None
+
+
+@dataclass(frozen=True)
+class LiveGame:
+    game_id: int
+    season: int
+    season_type: int
+    tip: datetime
+    home_id: int
+    away_id: int
+    phase: Phase
+    period: int = 0
+    home_score: int = 0
+    away_score: int = 0
+    # The pre-game spread, negative when the home team is favoured. Kept after the scoreboard drops it at tip-off.
+    home_spread: float | None = None
+
+
+@dataclass(frozen=True)
+class News:
+    """Empty when offline. A team without a roster here is filled from its recent box scores."""
+
+    rosters: Mapping[int, tuple[RosterSpot, ...]] = field(default_factory=dict)
+    injuries: Mapping[int, Injury] = field(default_factory=dict)
+    # When the injury list was fetched; None if it never was, or too long ago to trust.
+    injuries_at: datetime | None = None
+    games: tuple[LiveGame, ...] = ()
+    # The day whose games are all among `games`.
+    scoreboard_day: date | None = None
+    # Why the last fetch failed, in plain words.
+    trouble: str | None = None
+    # Who was on the injury list on each recent day that it was fetched.
+    listed_on: Mapping[date, frozenset[int]] = field(default_factory=dict)

@@ -1,0 +1,1 @@
+"""Forecasts of past seasons from what was known before each game."""

@@ -1,0 +1,1 @@
+"""The published methods, run again on our data."""

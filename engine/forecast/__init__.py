@@ -1,0 +1,1 @@
+"""A snapshot and the news, as typed projections."""

@@ -1,0 +1,165 @@
+"""Everything that an answer may know at one moment: a snapshot, the news, and the projections made from both."""
+
+import hashlib
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from engine.core.caching import Cache
+from engine.core.clock import slate_day
+from engine.domain.names import PlayerIndex
+from engine.domain.nba import NbaData
+from engine.domain.news import News
+from engine.domain.players import Player
+from engine.forecast.next_game import project_games
+from engine.forecast.projection_table import ProjectionTable
+from engine.forecast.rosters import past_injury_lists
+from engine.forecast.schedule import coming_games, next_games
+from engine.models.snapshot import Snapshot
+from engine.store.files import replacing
+from engine.store.history import GAME_LENGTH
+from engine.store.tables import POSTPONED
+
+# By this long after its tip-off, the morning's sync should have brought a game's box score.
+RESULTS_DUE = timedelta(hours=20)
+TABLES_KEPT = 8
+
+
+@dataclass(frozen=True)
+class Freshness:
+    now: datetime
+    box_scores_through: date
+    trained_at: datetime
+    injuries_at: datetime | None
+    # Games that should have a box score by now and do not.
+    games_overdue: int
+    trouble: str | None
+    simulated: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    snapshot: Snapshot
+    news: News
+    now: datetime
+    # GAME_COLUMNS for each team in every game that is not over, in order of play.
+    coming: pd.DataFrame
+    projections: ProjectionTable
+    players: PlayerIndex
+    games_overdue: int
+    # A hash of the projections' inputs: equal for any two forecasts with the same projections.
+    fingerprint: str
+    # When the first coming game ends, which changes its teams' next games.
+    expires: datetime | None
+    # Cached results computed from these projections. Copies made with `replace` share it.
+    derived: Cache[Hashable, Any] = field(default_factory=lambda: Cache(4))
+    # What the user picked for names that were ambiguous.
+    choices: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def freshness(self) -> Freshness:
+        snapshot, news = self.snapshot, self.news
+        trained_at = snapshot.published.trained_at
+        return Freshness(
+            self.now,
+            snapshot.last_day,
+            trained_at,
+            news.injuries_at,
+            self.games_overdue,
+            news.trouble,
+            snapshot.simulated,
+        )
+
+    @property
+    def today(self) -> date:
+        return slate_day(self.now)
+
+    @property
+    def nba(self) -> NbaData:
+        return NbaData(self.now, self.players, self.snapshot.birthdays, self.snapshot.game_days)
+
+    @property
+    def next_tip(self) -> datetime | None:
+        later = self.coming.tip[self.coming.tip > self.now]
+        return None if later.empty else later.iloc[0].to_pydatetime()
+
+    @property
+    def teams_under_way(self) -> set[int]:
+        """Teams whose game today has begun, or is over."""
+        games = [
+            game
+            for game in self.snapshot.results.values()
+            if game.status != POSTPONED and game.day.date() == self.today
+        ]
+        return {team_id for game in games if game.tip <= self.now for team_id in (game.home_id, game.away_id)}
+
+    def find_player(self, typed: str, *, prefer_current: bool = True) -> Player:
+        return self.players.find(self.choices.get(typed, typed), prefer_current=prefer_current)
+
+    def name_of(self, athlete_id: int) -> str:
+        return self.players.by_id[athlete_id].name
+
+
+def build_forecast(snapshot: Snapshot, news: News, now: datetime, previous: Forecast | None = None) -> Forecast:
+    """Reuses the projections of `previous`, or those any process saved to disk, while the fingerprint is unchanged."""
+    coming = coming_games(snapshot, news, now)
+    games = next_games(snapshot, coming)
+    fingerprint = _fingerprint(snapshot, news, games)
+    overdue = games_overdue(snapshot, now)
+    expires = None if coming.empty else coming.tip.iloc[0].to_pydatetime() + GAME_LENGTH
+    if previous and previous.fingerprint == fingerprint:
+        return replace(previous, news=news, now=now, coming=coming, games_overdue=overdue, expires=expires)
+
+    saved = snapshot.published.folder.parent.parent / "live" / "projections" / f"{fingerprint}.parquet"
+    try:
+        rows = pd.read_parquet(saved)
+    except (OSError, pa.ArrowException):
+        rows = project_games(snapshot, news, games)
+        with suppress(OSError):
+            _save_projections(rows, saved)
+    projections = ProjectionTable(rows, snapshot.distribution)
+    return Forecast(snapshot, news, now, coming, projections, _players(snapshot, news), overdue, fingerprint, expires)
+
+
+def games_overdue(snapshot: Snapshot, now: datetime) -> int:
+    """Games since the last box score, or just before it, that should have one by now."""
+    games = snapshot.games
+    recent = games.day >= pd.Timestamp(snapshot.last_day - timedelta(days=3))
+    no_box_score = (games.status != POSTPONED) & ~games.game_id.isin(snapshot.logs.game_id)
+    return int((recent & no_box_score & (games.tip < now - RESULTS_DUE)).sum())
+
+
+def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:
+    rosters = sorted((team_id, sorted(spot.athlete_id for spot in spots)) for team_id, spots in news.rosters.items())
+    injuries = sorted((athlete_id, injury.status.value, injury.back_on) for athlete_id, injury in news.injuries.items())
+    injury_lists = news.injuries_at and sorted(
+        (day, sorted(players)) for day, players in past_injury_lists(snapshot, news).items()
+    )
+    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, injury_lists)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
+
+
+def _save_projections(rows: pd.DataFrame, path: Path) -> None:
+    with replacing(path) as draft:
+        rows.to_parquet(draft)
+    for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-TABLES_KEPT]:
+        old.unlink()
+
+
+def _players(snapshot: Snapshot, news: News) -> PlayerIndex:
+    """Live rosters add rookies and update traded players' teams."""
+    people = {player.athlete_id: player for player in snapshot.people}
+    season = int(snapshot.logs.season.iloc[-1])
+    for team_id, roster in news.rosters.items():
+        for spot in roster:
+            known = people.get(spot.athlete_id) or Player(
+                spot.athlete_id, spot.name, team_id, spot.position, season, True
+            )
+            people[spot.athlete_id] = replace(known, team_id=team_id, current=True)
+    return PlayerIndex(people.values())

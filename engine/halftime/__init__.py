@@ -1,1 +1,0 @@
-"""The chance to win from halftime."""

@@ -1,1 +1,0 @@
-"""A group's own fantasy league, joined to our projections."""

@@ -1,0 +1,1 @@
+"""The fitted models, their training, and the snapshot that holds them."""

@@ -1,0 +1,1 @@
+"""Who dresses, who is healthy, and who plays in later games."""

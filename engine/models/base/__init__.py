@@ -1,0 +1,1 @@
+"""What every model is built on: the interface, XGBoost and Keras."""

@@ -1,0 +1,1 @@
+"""Team ratings and the chance to win."""

@@ -1,0 +1,1 @@
+"""A player's stat line in one game, and its distribution."""

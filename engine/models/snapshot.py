@@ -1,0 +1,197 @@
+"""A snapshot's models and tables, each loaded on first use."""
+
+from collections import defaultdict
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from engine.core.caching import Cache
+from engine.domain.counts import stat_lines_of
+from engine.domain.players import Player
+from engine.domain.scoring import COLUMN, Scoring
+from engine.features.form import Form
+from engine.models.availability.dressing import DressModel, LaterGamesModel
+from engine.models.availability.health import HealthModel
+from engine.models.game.model import GameModel
+from engine.models.player.distribution import Distribution
+from engine.models.player.model import PlayerModel
+from engine.models.published.models import PublishedModels
+from engine.models.similarity.seasons import Seasons
+from engine.store.snapshots import PublishedSnapshot
+from engine.store.tables import DAY
+
+# The subfolder that is carried over when a retrained player model is rejected.
+PLAYER_MODEL = "player_model"
+FEW_GAMES = 3
+SCORINGS_KEPT = 256
+# All that answers need of a past halftime, kept small because there are two for every game ever played.
+HALFTIME_COLUMNS = {"day": DAY, "team_id": "int32", "opponent_id": "int32", "home": "bool"} | dict.fromkeys(
+    ("lead", "blk", "margin"), "float32"
+)
+
+
+@dataclass(frozen=True)
+class PlayerGames:
+    """The games that one player played in, oldest first."""
+
+    days: list[date]
+    opponents: list[int]
+    seasons: np.ndarray
+    # [game, stat]
+    stat_lines: np.ndarray
+
+
+class GameResult(NamedTuple):
+    """A stored game. The scores are missing until its `status` is FINAL."""
+
+    game_id: int
+    day: pd.Timestamp
+    tip: pd.Timestamp
+    status: str
+    home_id: int
+    away_id: int
+    home_score: float
+    away_score: float
+    has_box: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    published: PublishedSnapshot
+    simulated: bool = False
+    _averages: Cache[Hashable, pd.DataFrame] = field(default_factory=lambda: Cache(SCORINGS_KEPT))
+
+    def load_everything(self) -> None:
+        """Loads every part now, for a process that will outlive the files."""
+        for name, member in vars(Snapshot).items():
+            if isinstance(member, cached_property):
+                getattr(self, name)
+
+    @cached_property
+    def games(self) -> pd.DataFrame:
+        """GAMES from last season on."""
+        return self._table("games")
+
+    @cached_property
+    def logs(self) -> pd.DataFrame:
+        """Box scores from last season on, in order of play."""
+        return self._table("logs")
+
+    def appearances(self, athlete_id: int) -> PlayerGames:
+        """The games in `logs` that he played in."""
+        everyone = self._appearances
+        rows = np.flatnonzero(everyone["athlete_id"] == athlete_id)
+        days, opponents = everyone["day"][rows].tolist(), everyone["opponent_id"][rows].tolist()
+        return PlayerGames(days, opponents, everyone["season"][rows], everyone["stat_lines"][rows])
+
+    def averages(self, scoring: Scoring) -> pd.DataFrame:
+        """Indexed by athlete: `points` and `minutes` a game in his latest season with at least FEW_GAMES games."""
+
+        def compute() -> pd.DataFrame:
+            played, stat_lines = self._appearances, self._appearances["stat_lines"]
+            games = pd.DataFrame({"points": scoring.points(stat_lines), "minutes": stat_lines[:, COLUMN["minutes"]]})
+            seasons = games.groupby([played["athlete_id"], played["season"]])
+            return seasons.mean()[seasons.size() >= FEW_GAMES].groupby(level=0).last()
+
+        return self._averages.get_or_make(scoring.formula, compute)
+
+    @cached_property
+    def results(self) -> dict[int, GameResult]:
+        """`games` by id."""
+        games = self.games.assign(has_box=self.games.game_id.isin(self.logs.game_id))
+        return {
+            game.game_id: game
+            for game in map(GameResult._make, games[list(GameResult._fields)].itertuples(index=False))
+        }
+
+    @cached_property
+    def game_days(self) -> list[date]:
+        return sorted(set(self.games.day.dt.date))
+
+    @cached_property
+    def birthdays(self) -> dict[int, date]:
+        bios = self.form.bios.dropna(subset="born")
+        return dict(zip(bios.athlete_id, bios.born.dt.date, strict=True))
+
+    @cached_property
+    def _appearances(self) -> dict[str, np.ndarray]:
+        played = self.logs[self.logs.played]
+        columns = {name: played[name].to_numpy() for name in ("athlete_id", "opponent_id", "season")}
+        return columns | {"day": played.day.to_numpy("datetime64[D]"), "stat_lines": stat_lines_of(played)}
+
+    @cached_property
+    def excused_on(self) -> dict[date, list[int]]:
+        """By day, who was in a box score but sat for a reason other than the coach's choice."""
+        excused, by_day = self.logs.excused.to_numpy(), defaultdict(list)
+        days = self.logs.day.to_numpy("datetime64[D]")[excused].tolist()
+        for day, athlete_id in zip(days, self.logs.athlete_id[excused], strict=True):
+            by_day[day].append(athlete_id)
+        return dict(by_day)
+
+    @cached_property
+    def last_day(self) -> date:
+        return self.logs.day.iloc[-1].date()
+
+    @cached_property
+    def people(self) -> list[Player]:
+        """Everyone with a box score, the best known first."""
+        columns = (column.tolist() for _, column in self._table("people").items())
+        return [Player(*row) for row in zip(*columns, strict=True)]
+
+    @cached_property
+    def halftimes(self) -> dict[int, np.ndarray]:
+        """Each team's past halftimes as records, the latest first."""
+        halves = self._table("halftimes")[::-1]
+        records = halves.to_records(index=False)
+        return {team_id: records[rows] for team_id, rows in halves.groupby("team_id").indices.items()}
+
+    @cached_property
+    def usual_half_blocks(self) -> float:
+        """Mean first-half blocks over each team's last 100 games; missing if no first-half stats are on file."""
+        return pd.Series(
+            [blocks for past in self.halftimes.values() for blocks in past["blk"][:100]], dtype=float
+        ).mean()
+
+    @cached_property
+    def seasons(self) -> Seasons:
+        return Seasons(self._table("seasons"))
+
+    @cached_property
+    def form(self) -> Form:
+        return Form.load(self.published.folder)
+
+    @cached_property
+    def player_model(self) -> PlayerModel:
+        return PlayerModel.load(self.published.folder / PLAYER_MODEL)
+
+    @cached_property
+    def distribution(self) -> Distribution:
+        return Distribution.load(self.published.folder)
+
+    @cached_property
+    def dress_model(self) -> DressModel:
+        return DressModel.load(self.published.folder)
+
+    @cached_property
+    def later_games_model(self) -> LaterGamesModel:
+        return LaterGamesModel.load(self.published.folder)
+
+    @cached_property
+    def health_model(self) -> HealthModel:
+        return HealthModel.load(self.published.folder)
+
+    @cached_property
+    def game_model(self) -> GameModel:
+        return GameModel.load(self.published.folder)
+
+    @cached_property
+    def published_models(self) -> PublishedModels:
+        return PublishedModels.load(self.published.folder)
+
+    def _table(self, name: str) -> pd.DataFrame:
+        return pd.read_parquet(self.published.folder / f"{name}.parquet")

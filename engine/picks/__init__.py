@@ -1,1 +1,0 @@
-"""A night's picks, and their grades."""

@@ -1,1 +1,0 @@
-"""The player models and their distributions."""

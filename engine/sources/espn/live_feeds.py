@@ -1,0 +1,178 @@
+"""Keeps the news current with few calls, in one file that every process shares."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pydantic import TypeAdapter, ValidationError
+
+from engine.core.caching import Cache
+from engine.core.clock import Clock, night_of, slate_day
+from engine.core.errors import SourceError
+from engine.domain.news import INJURY_LISTS_KEPT, LiveGame, News, Phase, RosterSpot
+from engine.domain.teams import TEAMS
+from engine.sources.espn.summary import Summary
+from engine.store.files import replacing
+
+if TYPE_CHECKING:
+    from engine.sources.espn.client import Espn
+
+ROSTERS_EVERY = timedelta(hours=12)
+SCOREBOARD_LIVE_EVERY = timedelta(seconds=50)
+# News is polled at the game-day rate from this long before a tip-off, and otherwise every QUIET_EVERY.
+GAME_DAY_WINDOW = timedelta(hours=8)
+QUIET_EVERY = timedelta(hours=2)
+RETRY_AFTER = {"games": timedelta(minutes=2), "injuries": timedelta(minutes=5), "rosters": timedelta(minutes=30)}
+INJURIES_TRUSTED = timedelta(hours=30)
+ROSTERS_TRUSTED = timedelta(days=7)
+SUMMARY_KEPT = timedelta(seconds=45)
+SMALLEST_ROSTER = 8
+ROSTER_FAILURES = 2
+
+
+@dataclass
+class _Saved:
+    news: News = field(default_factory=News)
+    fetched: dict[str, datetime] = field(default_factory=dict)
+    # By part: when it last failed, and why.
+    failures: dict[str, tuple[datetime, str]] = field(default_factory=dict)
+
+
+_FORMAT = TypeAdapter(_Saved)
+
+
+class LiveFeeds:
+    """`connect` is called only when something is due, because most answers need no call. None disables the feeds."""
+
+    def __init__(
+        self, data_dir: Path, connect: Callable[[], "Espn"] | None, game_day_every: timedelta, clock: Clock
+    ) -> None:
+        self._file = data_dir / "live" / "news.json"
+        self._connect, self._game_day_every, self._clock = connect, game_day_every, clock
+        # What could not be written, as on a full disk.
+        self._unsaved: _Saved | None = None
+        # A game's summary, or why it could not be fetched.
+        self._summaries: Cache[int, Summary | str] = Cache(32, SUMMARY_KEPT, clock)
+
+    @property
+    def enabled(self) -> bool:
+        return self._connect is not None
+
+    def summary(self, game_id: int) -> Summary:
+        """One fetch, or one failure, serves every server that asks at about the same time."""
+
+        def fetch() -> Summary | str:
+            try:
+                return self._connect().summary(game_id) if self._connect else "Live scores are switched off."
+            except SourceError as error:
+                return str(error)
+
+        if isinstance(fetched := self._summaries.get_or_make(game_id, fetch), str):
+            raise SourceError(fetched)
+        return fetched
+
+    def saved(self) -> News:
+        """The last news fetched by any process, with no call to ESPN."""
+        return _without_stale(self._load(), self._clock()) if self.enabled else News()
+
+    def refresh(self, *, follow_scores: bool = False) -> News:
+        """Fetch whatever is due. On a failure the last good news is kept, with `trouble` set."""
+        if self._connect is None:
+            return News()
+        saved, now = self._load(), self._clock()
+        due = self._due(saved, now, follow_scores)
+        if not due:
+            return _without_stale(saved, now)
+        espn = self._connect()
+        fetchers = {"games": _fetch_games, "injuries": _fetch_injuries, "rosters": _fetch_rosters}
+        for part in due:
+            try:
+                saved.news = fetchers[part](espn, saved.news, now)
+                saved.fetched[part] = now
+                saved.failures.pop(part, None)
+            except SourceError as error:
+                saved.failures[part] = (now, str(error))
+                # With no scoreboard ESPN is probably down, and the other calls would only add to the wait.
+                if part == "games":
+                    saved.failures |= dict.fromkeys(due, (now, str(error)))
+                    break
+        try:
+            with replacing(self._file) as draft:
+                draft.write_bytes(_FORMAT.dump_json(saved))
+            self._unsaved = None
+        except OSError:
+            self._unsaved = saved
+        return _without_stale(saved, now)
+
+    def _due(self, saved: _Saved, now: datetime, follow_scores: bool) -> list[str]:
+        waiting = [game.tip - now for game in saved.news.games if game.phase not in (Phase.FINAL, Phase.POSTPONED)]
+        every = self._game_day_every if any(wait < GAME_DAY_WINDOW for wait in waiting) else QUIET_EVERY
+        intervals = {
+            "games": SCOREBOARD_LIVE_EVERY if follow_scores else every,
+            "injuries": every,
+            "rosters": ROSTERS_EVERY,
+        }
+        return [
+            part
+            for part, interval in intervals.items()
+            if part not in saved.fetched or now - saved.fetched[part] >= interval
+            if part not in saved.failures or now - saved.failures[part][0] >= RETRY_AFTER[part]
+        ]
+
+    def _load(self) -> _Saved:
+        try:
+            return self._unsaved or _FORMAT.validate_json(self._file.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return _Saved()
+
+
+def _without_stale(saved: _Saved, now: datetime) -> News:
+    news = replace(saved.news, trouble=max(saved.failures.values(), default=(now, None))[1])
+    if news.injuries_at and now - news.injuries_at > INJURIES_TRUSTED:
+        news = replace(news, injuries={}, injuries_at=None)
+    if now - saved.fetched.get("rosters", now) > ROSTERS_TRUSTED:
+        news = replace(news, rosters={})
+    return replace(news, games=tuple(game for game in news.games if now - game.tip < timedelta(hours=18)))
+
+
+def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
+    spreads = {game.game_id: game.home_spread for game in news.games}
+
+    def with_pregame_spread(game: LiveGame) -> LiveGame:
+        quoted = game.phase == Phase.SCHEDULED and game.home_spread is not None
+        return game if quoted else replace(game, home_spread=spreads.get(game.game_id))
+
+    days = sorted({night_of(now), slate_day(now)})
+    games = tuple(with_pregame_spread(game) for day in days for game in espn.scoreboard(day))
+    return replace(news, games=games, scoreboard_day=days[-1])
+
+
+def _fetch_injuries(espn: "Espn", news: News, now: datetime) -> News:
+    injuries, today = espn.injuries(), slate_day(now)
+    listed_on = {day: players for day, players in news.listed_on.items() if day > today - INJURY_LISTS_KEPT}
+    listed_on[today] = listed_on.get(today, frozenset()).union(injuries)
+    return replace(news, injuries=injuries, injuries_at=now, listed_on=listed_on)
+
+
+def _fetch_rosters(espn: "Espn", news: News, now: datetime) -> News:
+    """A team whose roster cannot be read is left out, and is later filled from its box scores."""
+
+    def fetch(team_id: int) -> tuple[RosterSpot, ...] | SourceError:
+        try:
+            return espn.roster(team_id)
+        except SourceError as error:
+            return error
+
+    rosters, failures = {}, 0
+    with ThreadPoolExecutor(3) as pool:
+        for team_id, spots in zip(TEAMS, pool.map(fetch, TEAMS), strict=True):
+            if isinstance(spots, SourceError):
+                if (failures := failures + 1) > ROSTER_FAILURES:
+                    pool.shutdown(cancel_futures=True)
+                    raise spots
+            elif len(spots) >= SMALLEST_ROSTER:
+                rosters[team_id] = spots
+    return replace(news, rosters=rosters)

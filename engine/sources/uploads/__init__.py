@@ -1,0 +1,1 @@
+"""Files and text that users upload or paste."""

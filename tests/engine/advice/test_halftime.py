@@ -1,0 +1,76 @@
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from engine.advice.halftime import Venue, ask_halftime
+from engine.core.errors import InputError
+from engine.domain.news import News, Status
+from engine.domain.teams import TEAMS
+from engine.forecast.current import build_forecast
+from engine.sources.espn.summary import read_summary
+from tests.conftest import stars, with_injuries
+from tests.espn_payloads import event
+
+
+def ask(forecast, *arguments, summary=None):
+    return ask_halftime(forecast, lambda game_id: summary, *arguments)
+
+
+def test_every_team_has_an_answer_and_a_bigger_lead_helps(forecast):
+    for team in TEAMS.values():
+        trailing, leading = (ask(forecast, team.code, lead, 2) for lead in (-12, 12))
+        assert 0 < trailing.win_probability < leading.win_probability < 1
+        assert len(leading.neighbours) == 5
+        assert sum(half.lead for half in trailing.neighbours) < sum(half.lead for half in leading.neighbours)
+
+
+def test_the_two_sides_of_a_game_add_up(forecast):
+    home, away = ask(forecast, "BOS", 6, None, "DEN", Venue.HOME), ask(forecast, "DEN", -6, None, "BOS", Venue.AWAY)
+    assert home.win_probability + away.win_probability == pytest.approx(1)
+
+
+def test_a_team_is_rated_by_who_is_available(real_forecast):
+    jokic = real_forecast.find_player("jokic").athlete_id
+    whole, short = (ask(with_injuries(real_forecast, hurt), "DEN", 0) for hurt in ({}, {jokic: Status.OUT}))
+    assert short.win_probability < whole.win_probability - 0.03
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("BOS", 200), "between -80 and 80"),
+        (("BOS", 2, -1), "from 0 to 30"),
+        (("BOS", 2, 1, "Celtics"), "cannot play themselves"),
+        (("BOS", None, 3), "Give the lead"),
+        (("BOS",), "no live scores"),
+        (("Sonics", 2), "No team is called"),
+    ],
+)
+def test_a_bad_question_is_named(forecast, arguments, cause):
+    with pytest.raises(InputError, match=cause):
+        ask(forecast, *arguments)
+
+
+def test_a_live_game_gives_the_lead_the_spread_and_espns_own_chance(forecast):
+    side = forecast.projections.next_side[stars(forecast)[0].team_id]
+    home, away = (side.team_id, side.opponent_id)[:: 1 if side.home else -1]
+
+    def asked(status, spread, period=2):
+        play = {"id": "7", "period": {"number": 2}}
+        header = event(side.game_id, home, away, side.tip, status, (50, 58), period=period)
+        summary = read_summary(
+            {"header": header, "plays": [play], "winprobability": [{"playId": "7", "homeWinPercentage": 0.3}]}
+        )
+        news = News(games=(replace(summary.game, home_spread=spread),), injuries_at=side.tip)
+        return ask(
+            build_forecast(forecast.snapshot, news, side.tip + timedelta(hours=1)), TEAMS[away].code, summary=summary
+        )
+
+    underdog, favourite = asked("HALFTIME", -10), asked("HALFTIME", 10)
+    assert (underdog.lead, underdog.half_score, underdog.spread) == (8, (58, 50), 10)
+    assert underdog.espn_probability == pytest.approx(0.7)
+    assert underdog.expected_margin < favourite.expected_margin - 2
+    assert asked("IN_PROGRESS", None, period=3).resumed
+    with pytest.raises(InputError, match="not halftime yet"):
+        asked("IN_PROGRESS", None)
