@@ -11,6 +11,10 @@ class InputError(SixthManError):
     """Something the user typed, uploaded or configured is wrong."""
 
 
+class UnknownPlayerError(InputError):
+    """A name fits nobody."""
+
+
 class AmbiguousNameError(InputError):
     """A name fits several players. Each choice, typed back, names exactly one."""
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from engine.core.errors import AmbiguousNameError, InputError
+from engine.core.errors import AmbiguousNameError, InputError, UnknownPlayerError
 from engine.domain.nicknames import NICKNAMES
 from engine.domain.players import Player
 
@@ -73,7 +73,7 @@ class PlayerIndex:
         if prefer_current:
             fits = [player for player in fits if player.current] or fits
         if not fits:
-            raise InputError(f"No player is called “{typed}”. Check the spelling, or try just his last name.")
+            raise UnknownPlayerError(f"No player is called “{typed}”. Check the spelling, or try just his last name.")
         if len(fits) > 1:
             raise AmbiguousNameError(typed, [self.label(player) for player in fits[:MAX_CHOICES]])
         return fits[0]
