@@ -21,7 +21,7 @@ from bot.chat.post_sender import postable_channel
 from bot.chat.posts import PostType
 from bot.chat.replies import Interaction, reply
 from bot.chat.views import GuardedView
-from bot.extensions.admin.status_cards import setup_card
+from bot.extensions.admin.setup_card import setup_card
 from engine.core.clock import Clock
 from engine.core.errors import InputError
 
