@@ -30,6 +30,8 @@ class PublishedSnapshot:
     trained_at: datetime
     # A message from training, such as that the older model was kept.
     note: str
+    # When its player model was fitted: before `trained_at` if later ones were turned down.
+    model_trained_at: datetime
 
 
 class SnapshotStore:
@@ -52,8 +54,11 @@ class SnapshotStore:
             if manifest["format"] != FORMAT:
                 return None
             if manifest["checksums"] == {file: _checksum(folder / file) for file in manifest["checksums"]}:
-                moments = (datetime.fromisoformat(manifest[key]) for key in ("knows_until", "trained_at"))
-                return PublishedSnapshot(folder, next(moments), next(moments), manifest["note"])
+                knows_until, trained_at = (
+                    datetime.fromisoformat(manifest[key]) for key in ("knows_until", "trained_at")
+                )
+                model_trained_at = datetime.fromisoformat(manifest.get("model_trained_at", manifest["trained_at"]))
+                return PublishedSnapshot(folder, knows_until, trained_at, manifest["note"], model_trained_at)
         except (OSError, ValueError, KeyError, TypeError):
             pass
         log.warning("Snapshot %s is damaged and is passed over.", name)
@@ -70,12 +75,22 @@ class SnapshotStore:
         finally:
             shutil.rmtree(draft, ignore_errors=True)
 
-    def publish(self, draft: Path, knows_until: datetime, trained_at: datetime, note: str) -> PublishedSnapshot:
+    def publish(
+        self,
+        draft: Path,
+        knows_until: datetime,
+        trained_at: datetime,
+        note: str,
+        model_trained_at: datetime | None = None,
+    ) -> PublishedSnapshot:
+        """Give `model_trained_at` when the player model is carried over from an earlier snapshot."""
+        model_trained_at = model_trained_at or trained_at
         files = sorted(path for path in draft.rglob("*") if path.is_file())
         manifest = {
             "format": FORMAT,
             "knows_until": knows_until.isoformat(),
             "trained_at": trained_at.isoformat(),
+            "model_trained_at": model_trained_at.isoformat(),
             "note": note,
             "checksums": {path.relative_to(draft).as_posix(): _checksum(path) for path in files},
         }
@@ -84,7 +99,7 @@ class SnapshotStore:
             flush(path)
         folder = draft.rename(self.folder / f"{knows_until.astimezone(UTC):{_STAMP}}-{time.time_ns()}")
         self._prune()
-        return PublishedSnapshot(folder, knows_until, trained_at, note)
+        return PublishedSnapshot(folder, knows_until, trained_at, note, model_trained_at)
 
     def _prune(self) -> None:
         """Keep the last few made, and the one with the latest data cutoff, which replays must not evict."""
