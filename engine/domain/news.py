@@ -73,3 +73,5 @@ class News:
     trouble: str | None = None
     # Who was on the injury list on each recent day that it was fetched.
     listed_on: Mapping[date, frozenset[int]] = field(default_factory=dict)
+    # By team, when its roster was fetched.
+    rosters_at: Mapping[int, datetime] = field(default_factory=dict)

@@ -41,8 +41,10 @@ class Espn:
         return self._read(f"teams/{team_id}/roster", "roster", read_roster)
 
     def _read(self, path: str, what: str, read: Callable[[Any], T]) -> T:
-        if self._pause.exists():
-            self._paused_until = max(self._paused_until, datetime.fromisoformat(self._pause.read_text()))
+        # A damaged file means no pause, and the next refusal writes over it.
+        with suppress(OSError, ValueError, TypeError):
+            if (until := datetime.fromisoformat(self._pause.read_text())) <= self._clock() + BACK_OFF:
+                self._paused_until = max(self._paused_until, until)
         if self._clock() < self._paused_until:
             raise RefusedError(
                 f"ESPN refused us, so we ask again after {self._paused_until.astimezone(NEW_YORK):%H:%M} ET."

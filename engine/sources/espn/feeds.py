@@ -1,12 +1,18 @@
 """ESPN's scoreboard, injury and roster payloads, read into news."""
 
+import logging
 import re
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 from engine.domain.news import Injury, LiveGame, Phase, RosterSpot, Status
 from engine.domain.teams import TEAMS
 from engine.store.tables import CALLED_OFF, COUNTED_SEASON_TYPES, EXHIBITION_TYPES
+
+log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _STATUSES = {"out": Status.OUT, "suspension": Status.OUT, "doubtful": Status.DOUBTFUL, "probable": Status.PROBABLE}
 MAX_AILMENT = 30
@@ -14,14 +20,18 @@ MAX_AILMENT = 30
 
 def read_scoreboard(payload: Any) -> list[LiveGame]:
     """The games that count. Exhibitions and teams from outside the league are left out."""
-    games = []
-    for event in payload["events"]:
+
+    def read(event: Any) -> tuple[LiveGame, bool]:
         competition = event["competitions"][0]
-        game = read_game(event, competition.get("odds"))
-        exhibition = int(competition.get("type", {}).get("id", 1)) in EXHIBITION_TYPES
-        if game.season_type in COUNTED_SEASON_TYPES and not exhibition and {game.home_id, game.away_id} <= set(TEAMS):
-            games.append(game)
-    return games
+        return read_game(event, competition.get("odds")), int(
+            competition.get("type", {}).get("id", 1)
+        ) in EXHIBITION_TYPES
+
+    return [
+        game
+        for game, exhibition in _read_each(payload["events"], read)
+        if game.season_type in COUNTED_SEASON_TYPES and not exhibition and {game.home_id, game.away_id} <= set(TEAMS)
+    ]
 
 
 def read_game(event: Any, odds: Any) -> LiveGame:
@@ -58,27 +68,30 @@ def _phase(status: Any) -> Phase:
 
 
 def read_injuries(payload: Any) -> dict[int, Injury]:
-    injuries, entries = {}, [entry for team in payload["injuries"] for entry in team["injuries"]]
-    for entry in entries:
-        # The athlete usually has no id of its own here, only one in the address of his page.
-        links = " ".join(link["href"] for link in entry["athlete"].get("links", ()))
-        if found := re.search(r"/id/(\d+)", f"/id/{entry['athlete'].get('id')} {links}"):
-            details = entry.get("details") or {}
-            ruled_out = (details.get("fantasyStatus") or {}).get("abbreviation") in ("OUT", "OFS")
-            injuries[int(found[1])] = Injury(
-                Status.OUT if ruled_out else _STATUSES.get(entry["status"].lower(), Status.DAY_TO_DAY),
-                (details.get("type") or "")[:MAX_AILMENT],
-                _moment(details["returnDate"]) if details.get("returnDate") else None,
-            )
-    # Reading this as "no injuries" would put everyone who is out back in the picks.
-    if entries and not injuries:
+    """By athlete id."""
+    return dict(
+        _read_each([entry for team in payload["injuries"] for entry in team.get("injuries") or ()], _read_injury)
+    )
+
+
+def _read_injury(entry: Any) -> tuple[int, Injury]:
+    # The athlete usually has no id field here, only one in the address of his page.
+    links = " ".join(link["href"] for link in entry["athlete"].get("links", ()))
+    if not (found := re.search(r"/id/(\d+)", f"/id/{entry['athlete'].get('id')} {links}")):
         raise KeyError("athlete id")
-    return injuries
+    details = entry.get("details") or {}
+    ruled_out = (details.get("fantasyStatus") or {}).get("abbreviation") in ("OUT", "OFS")
+    back_on = None
+    # His status matters more than a date that cannot be read.
+    with suppress(KeyError, TypeError, ValueError):
+        back_on = _moment(details["returnDate"])
+    status = Status.OUT if ruled_out else _STATUSES.get(entry["status"].lower(), Status.DAY_TO_DAY)
+    return int(found[1]), Injury(status, (details.get("type") or "")[:MAX_AILMENT], back_on)
 
 
 def read_roster(payload: Any) -> tuple[RosterSpot, ...]:
-    return tuple(
-        RosterSpot(
+    def read(athlete: Any) -> RosterSpot:
+        return RosterSpot(
             int(athlete["id"]),
             athlete["displayName"],
             (athlete.get("position") or {}).get("abbreviation", ""),
@@ -86,8 +99,21 @@ def read_roster(payload: Any) -> tuple[RosterSpot, ...]:
             athlete.get("weight"),
             _moment(athlete["dateOfBirth"]) if athlete.get("dateOfBirth") else None,
         )
-        for athlete in payload["athletes"]
-    )
+
+    return tuple(_read_each(payload["athletes"], read))
+
+
+def _read_each(items: Sequence[Any], read: Callable[[Any], T]) -> list[T]:
+    """An odd item is left out. When most are odd the format has changed, and the last one's error is raised."""
+    values: list[T] = []
+    for number, item in enumerate(items, 1):
+        try:
+            values.append(read(item))
+        except (LookupError, TypeError, ValueError, AttributeError) as error:
+            if number - len(values) > len(items) / 2:
+                raise
+            log.warning("An item of an ESPN feed is left out: %r", error)
+    return values
 
 
 def _moment(text: str) -> datetime:

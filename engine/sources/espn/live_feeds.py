@@ -14,6 +14,7 @@ from engine.core.clock import Clock, night_of, slate_day
 from engine.core.errors import SourceError
 from engine.domain.news import INJURY_LISTS_KEPT, LiveGame, News, Phase, RosterSpot
 from engine.domain.teams import TEAMS
+from engine.sources.espn.feed_checks import INJURIES_TRUSTED, CollapsedFeedError, check_injuries, check_scoreboard
 from engine.sources.espn.summary import Summary
 from engine.store.files import replacing
 
@@ -26,7 +27,6 @@ SCOREBOARD_LIVE_EVERY = timedelta(seconds=50)
 GAME_DAY_WINDOW = timedelta(hours=8)
 QUIET_EVERY = timedelta(hours=2)
 RETRY_AFTER = {"games": timedelta(minutes=2), "injuries": timedelta(minutes=5), "rosters": timedelta(minutes=30)}
-INJURIES_TRUSTED = timedelta(hours=30)
 ROSTERS_TRUSTED = timedelta(days=7)
 SUMMARY_KEPT = timedelta(seconds=45)
 SMALLEST_ROSTER = 8
@@ -96,7 +96,7 @@ class LiveFeeds:
             except SourceError as error:
                 saved.failures[part] = (now, str(error))
                 # With no scoreboard ESPN is probably down, and the other calls would only add to the wait.
-                if part == "games":
+                if part == "games" and not isinstance(error, CollapsedFeedError):
                     saved.failures |= dict.fromkeys(due, (now, str(error)))
                     break
         try:
@@ -124,17 +124,21 @@ class LiveFeeds:
 
     def _load(self) -> _Saved:
         try:
-            return self._unsaved or _FORMAT.validate_json(self._file.read_bytes())
-        except (FileNotFoundError, ValidationError):
+            saved = self._unsaved or _FORMAT.validate_json(self._file.read_bytes())
+        except (OSError, ValidationError):
             return _Saved()
+        if saved.news.rosters.keys() - saved.news.rosters_at.keys():
+            # A roster of unknown age is not trusted, so it is due again.
+            saved.fetched.pop("rosters", None)
+        return saved
 
 
 def _without_stale(saved: _Saved, now: datetime) -> News:
     news = replace(saved.news, trouble=max(saved.failures.values(), default=(now, None))[1])
     if news.injuries_at and now - news.injuries_at > INJURIES_TRUSTED:
         news = replace(news, injuries={}, injuries_at=None)
-    if now - saved.fetched.get("rosters", now) > ROSTERS_TRUSTED:
-        news = replace(news, rosters={})
+    trusted = {team_id for team_id, fetched in news.rosters_at.items() if now - fetched <= ROSTERS_TRUSTED}
+    news = replace(news, rosters={team_id: spots for team_id, spots in news.rosters.items() if team_id in trusted})
     return replace(news, games=tuple(game for game in news.games if now - game.tip < timedelta(hours=18)))
 
 
@@ -146,19 +150,23 @@ def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
         return game if quoted else replace(game, home_spread=spreads.get(game.game_id))
 
     days = sorted({night_of(now), slate_day(now)})
-    games = tuple(with_pregame_spread(game) for day in days for game in espn.scoreboard(day))
-    return replace(news, games=games, scoreboard_day=days[-1])
+    games: list[LiveGame] = []
+    for day in days:
+        check_scoreboard(listed := espn.scoreboard(day), day, news)
+        games += map(with_pregame_spread, listed)
+    return replace(news, games=tuple(games), scoreboard_day=days[-1])
 
 
 def _fetch_injuries(espn: "Espn", news: News, now: datetime) -> News:
     injuries, today = espn.injuries(), slate_day(now)
+    check_injuries(injuries, news, now)
     listed_on = {day: players for day, players in news.listed_on.items() if day > today - INJURY_LISTS_KEPT}
     listed_on[today] = listed_on.get(today, frozenset()).union(injuries)
     return replace(news, injuries=injuries, injuries_at=now, listed_on=listed_on)
 
 
 def _fetch_rosters(espn: "Espn", news: News, now: datetime) -> News:
-    """A team whose roster cannot be read is left out, and is later filled from its box scores."""
+    """A team whose roster cannot be read keeps its last one, less any player who is now on another."""
 
     def fetch(team_id: int) -> tuple[RosterSpot, ...] | SourceError:
         try:
@@ -175,4 +183,9 @@ def _fetch_rosters(espn: "Espn", news: News, now: datetime) -> News:
                     raise spots
             elif len(spots) >= SMALLEST_ROSTER:
                 rosters[team_id] = spots
-    return replace(news, rosters=rosters)
+    placed = {spot.athlete_id for spots in rosters.values() for spot in spots}
+    kept = {
+        team_id: tuple(spot for spot in spots if spot.athlete_id not in placed)
+        for team_id, spots in news.rosters.items()
+    }
+    return replace(news, rosters=kept | rosters, rosters_at={**news.rosters_at, **dict.fromkeys(rosters, now)})

@@ -8,47 +8,20 @@ import pytest
 
 from engine.core.errors import SourceError
 from engine.domain.news import Phase, Status
-from engine.sources.espn.client import Espn
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
 from engine.sources.espn.late_games import drop_superseded, fetch_late_games
-from engine.sources.espn.live_feeds import LiveFeeds
 from engine.sources.espn.summary import read_summary
-from engine.sources.http import HttpClient
 from engine.sources.plays import team_totals
 from engine.store.seasons import LATE, SeasonStore
 from engine.store.tables import BOX, GAMES, HALF_STATS
 from tests.conftest import NOW
-from tests.espn_payloads import event, injury_list, serve_quiet_day
+from tests.espn_payloads import event, injury_list
 from tests.loopback import Response
 from tests.shared import SHARED, needs_shared
 
 
 def recorded(name):
     return json.loads((SHARED / "espn" / f"{name}.json").read_text())
-
-
-@pytest.fixture
-def clock():
-    return [NOW]
-
-
-@pytest.fixture
-def espn(loopback, tmp_path, clock):
-    web = HttpClient("ESPN", timeout=0.3)
-    yield Espn(loopback.url, web, lambda: clock[0], tmp_path)
-    web.close()
-
-
-@pytest.fixture
-def feeds_at(espn, loopback, tmp_path, clock):
-    serve_quiet_day(loopback)
-    feeds = LiveFeeds(tmp_path, lambda: espn, timedelta(minutes=10), lambda: clock[0])
-
-    def at(now):
-        clock[0] = now
-        return feeds
-
-    return at
 
 
 @needs_shared
