@@ -5,8 +5,6 @@ import os
 import time
 from pathlib import Path
 
-from bot.extensions.registry import EXTENSIONS
-
 
 def report(stage: str) -> None:
     launched = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19]) / os.sysconf("SC_CLK_TCK")
@@ -22,6 +20,7 @@ async def main() -> None:
 
     from bot.chat.client import SixthMan
     from bot.cli.terminal.session import open_context
+    from bot.extensions.registry import EXTENSIONS
 
     bot = SixthMan(open_context(), EXTENSIONS)
     async with simcord.run(bot, shard_count=1, settle_timeout=60) as env:
