@@ -51,6 +51,11 @@ class JobRecords:
         except (OSError, ValidationError):
             return JobRecord()
 
+    def failures(self, other_than: Job) -> list[str]:
+        """Why each job whose last run failed did so."""
+        names = sorted(path.stem for path in self._folder.glob("[!.]*.json") if path.stem != other_than.name)
+        return [record.failure for record in map(self.read, names) if record.failing]
+
     def update(self, job: str, **changes: Any) -> None:
         record = replace(self.read(job), **changes)
         try:

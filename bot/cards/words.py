@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from datetime import date, datetime, timedelta
 
 from engine.advice.players import Game
+from engine.core.clock import season_label
 from engine.domain.news import Injury
-from engine.forecast.current import Freshness
+from engine.domain.teams import TEAMS
+from engine.forecast.freshness import Freshness
 
 SIMULATED = "Simulated league"
 
@@ -66,10 +68,27 @@ def injury_status(injury: Injury) -> str:
 
 
 def freshness_note(freshness: Freshness) -> str:
+    return " · ".join([data_ages(freshness), *stale_parts(freshness)])
+
+
+def data_ages(freshness: Freshness) -> str:
     parts = [SIMULATED] if freshness.simulated else []
     parts.append(f"Box scores through {day_name(freshness.box_scores_through, freshness.now.date())}")
     if freshness.games_overdue:
         parts[-1] += f" ({counted(freshness.games_overdue, 'later game')} missing)"
     known = freshness.injuries_at
     parts.append(f"Injury news {age(freshness.now - known)} old" if known else "No injury news")
-    return " · ".join([*parts, *filter(None, [freshness.trouble])])
+    return " · ".join(parts)
+
+
+def stale_parts(freshness: Freshness) -> list[str]:
+    """What is out of date besides the box scores."""
+    parts = [freshness.trouble] if freshness.trouble else []
+    if freshness.schedule_missing:
+        parts.append(f"No schedule for the rest of {season_label(freshness.schedule_missing)}")
+    if teams := freshness.old_rosters:
+        whose = "Rosters" if teams == len(TEAMS) else f"The rosters of {counted(teams, 'team')}"
+        parts.append(f"{whose} are last season's, without the summer's moves")
+    if freshness.model_is_stale:
+        parts.append(f"The model is {age(freshness.now - freshness.trained_at)} old")
+    return parts

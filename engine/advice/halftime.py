@@ -10,7 +10,8 @@ import numpy as np
 from engine.core.errors import InputError
 from engine.domain.news import LiveGame, Phase
 from engine.domain.teams import Team, find_team, team_code
-from engine.forecast.current import Forecast, Freshness
+from engine.forecast.current import Forecast
+from engine.forecast.freshness import Freshness
 from engine.forecast.projection_table import TeamGame
 from engine.models.game.neighbours import Distance, gaps, maxima, nearest
 from engine.sources.espn.summary import Summary

@@ -11,7 +11,8 @@ from engine.advice.reasons import causes
 from engine.domain.news import Injury
 from engine.domain.scoring import COLUMN, Scoring
 from engine.domain.teams import team_code
-from engine.forecast.current import Forecast, Freshness
+from engine.forecast.current import Forecast
+from engine.forecast.freshness import Freshness
 
 TOP, MOVERS = 8, 4
 LIKELY_TO_PLAY = 0.6

@@ -14,7 +14,8 @@ from engine.domain.news import Injury
 from engine.domain.players import Player
 from engine.domain.scoring import STATS, Scoring
 from engine.domain.teams import team_code
-from engine.forecast.current import Forecast, Freshness
+from engine.forecast.current import Forecast
+from engine.forecast.freshness import Freshness
 from engine.forecast.points import points_range
 from engine.forecast.projection_table import ProjectionRow, ProjectionTable, independent_draws
 from engine.forecast.schedule import AVERAGE_OPPONENT

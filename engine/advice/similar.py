@@ -7,7 +7,8 @@ import numpy as np
 from engine.core.clock import season_label
 from engine.core.errors import InputError
 from engine.domain.players import Player
-from engine.forecast.current import Forecast, Freshness
+from engine.forecast.current import Forecast
+from engine.forecast.freshness import Freshness
 from engine.models.similarity.search import nearest_rows
 from engine.models.similarity.seasons import COMPARED, NextSeason, Seasons
 

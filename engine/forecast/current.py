@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.news import News
 from engine.domain.players import Player
+from engine.forecast.freshness import Freshness
 from engine.forecast.next_game import project_games
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.rosters import past_injury_lists
@@ -26,21 +27,7 @@ from engine.store.files import replacing
 from engine.store.history import GAME_LENGTH
 from engine.store.tables import POSTPONED
 
-# By this long after its tip-off, the morning's sync should have brought a game's box score.
-RESULTS_DUE = timedelta(hours=20)
 TABLES_KEPT = 8
-
-
-@dataclass(frozen=True)
-class Freshness:
-    now: datetime
-    box_scores_through: date
-    trained_at: datetime
-    injuries_at: datetime | None
-    # Games that should have a box score by now and do not.
-    games_overdue: int
-    trouble: str | None
-    simulated: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +39,7 @@ class Forecast:
     coming: pd.DataFrame
     projections: ProjectionTable
     players: PlayerIndex
-    games_overdue: int
+    freshness_when_built: Freshness
     # A hash of the projections' inputs: equal for any two forecasts with the same projections.
     fingerprint: str
     # When the first coming game ends, which changes its teams' next games.
@@ -64,17 +51,7 @@ class Forecast:
 
     @property
     def freshness(self) -> Freshness:
-        snapshot, news = self.snapshot, self.news
-        trained_at = snapshot.published.trained_at
-        return Freshness(
-            self.now,
-            snapshot.last_day,
-            trained_at,
-            news.injuries_at,
-            self.games_overdue,
-            news.trouble,
-            snapshot.simulated,
-        )
+        return replace(self.freshness_when_built, now=self.now)
 
     @property
     def today(self) -> date:
@@ -111,10 +88,10 @@ def build_forecast(snapshot: Snapshot, news: News, now: datetime, previous: Fore
     coming = coming_games(snapshot, news, now)
     games = next_games(snapshot, coming)
     fingerprint = _fingerprint(snapshot, news, games)
-    overdue = games_overdue(snapshot, now)
+    freshness = Freshness.of(snapshot, news, now)
     expires = None if coming.empty else coming.tip.iloc[0].to_pydatetime() + GAME_LENGTH
     if previous and previous.fingerprint == fingerprint:
-        return replace(previous, news=news, now=now, coming=coming, games_overdue=overdue, expires=expires)
+        return replace(previous, news=news, now=now, coming=coming, freshness_when_built=freshness, expires=expires)
 
     saved = snapshot.published.folder.parent.parent / "live" / "projections" / f"{fingerprint}.parquet"
     try:
@@ -124,15 +101,7 @@ def build_forecast(snapshot: Snapshot, news: News, now: datetime, previous: Fore
         with suppress(OSError):
             _save_projections(rows, saved)
     projections = ProjectionTable(rows, snapshot.distribution)
-    return Forecast(snapshot, news, now, coming, projections, _players(snapshot, news), overdue, fingerprint, expires)
-
-
-def games_overdue(snapshot: Snapshot, now: datetime) -> int:
-    """Games since the last box score, or just before it, that should have one by now."""
-    games = snapshot.games
-    recent = games.day >= pd.Timestamp(snapshot.last_day - timedelta(days=3))
-    no_box_score = (games.status != POSTPONED) & ~games.game_id.isin(snapshot.logs.game_id)
-    return int((recent & no_box_score & (games.tip < now - RESULTS_DUE)).sum())
+    return Forecast(snapshot, news, now, coming, projections, _players(snapshot, news), freshness, fingerprint, expires)
 
 
 def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:

@@ -1,6 +1,7 @@
 """run, worker, doctor, health, backup and restore."""
 
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -56,17 +57,24 @@ def doctor() -> None:
 
 
 @commands.command()
-def health() -> None:
-    """Succeed if this configuration's bot is connected and its jobs are turning."""
+def health(
+    strict: Annotated[bool, typer.Option("--strict", help="Also fail on stale data or a failing job.")] = False,
+) -> None:
+    """Succeed if this configuration's bot is connected and its jobs are running, and say what is stale."""
     from datetime import timedelta
 
     from bot.app.job_records import JobRecords
+    from bot.cli.operations.health import problems
 
     context = open_context()
     heartbeat = JobRecords(context.data_dir).read(context.settings.shards.heartbeat).succeeded_at
     if heartbeat is None or context.clock() - heartbeat > timedelta(minutes=HEALTHY_WITHIN_MINUTES):
         raise NotReadyError(f"The bot has not been connected and working in the last {HEALTHY_WITHIN_MINUTES} minutes.")
-    typer.echo("Healthy.")
+    found = problems(context)
+    # A restart does not fix stale data, so by default that does not fail a container's health check.
+    if found and strict:
+        raise NotReadyError(" ".join(found))
+    typer.echo("\n".join(["Connected, but something needs a look:", *found]) if found else "Healthy.")
 
 
 @commands.command()

@@ -4,18 +4,18 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from dataclasses import dataclass
-from datetime import timedelta
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from bot.app.context import Context
 from bot.app.job_records import RETRAIN_JOB, JobRecords
 from bot.app.settings import read_token
+from bot.cards.problems import data_problems, job_problem
 from bot.cards.words import age
+from bot.cli.operations.health import saved_freshness
 from engine.core.clock import season_of, slate_day
 from engine.core.errors import InputError, NotReadyError, RefusedError, SixthManError, SourceError, plain_cause
-from engine.forecast.current import games_overdue
 from engine.sources.hosts.host import Host
 from engine.sources.releases.reading import SCHEDULE
 
@@ -23,7 +23,6 @@ DISCORD_API = "https://discord.com/api/v10"
 # Discord asks for this form.
 DISCORD_AGENT = "DiscordBot (https://github.com/Rapptz/discord.py, 2)"
 LEAST_FREE_BYTES = 500_000_000
-LONGEST_OFF_SEASON = timedelta(days=150)
 
 
 @dataclass(frozen=True)
@@ -82,20 +81,20 @@ def _token(context: Context, discord_api: str) -> str:
 
 
 def _data(context: Context) -> str:
-    if (snapshot := context.snapshot()) is None:
+    if (freshness := saved_freshness(context)) is None:
         raise NotReadyError(
             "There is no usable model. `sixthman run` makes one; or run `sixthman sync`, then `sixthman train`."
         )
-    now = context.clock()
-    if games_overdue(snapshot, now) or slate_day(now) - snapshot.last_day > LONGEST_OFF_SEASON:
-        raise NotReadyError(f"They stop at {snapshot.last_day}. Run `sixthman sync`, then `sixthman train`.")
-    return f"through {snapshot.last_day}; the model is {age(now - snapshot.published.trained_at)} old"
+    # The ESPN check reports on the feeds.
+    if problems := data_problems(replace(freshness, trouble=None)):
+        raise NotReadyError(f"{' '.join(problems)} Run `sixthman sync`, then `sixthman train`.")
+    return f"through {freshness.box_scores_through}; the model is {age(freshness.now - freshness.trained_at)} old"
 
 
 def _retraining(context: Context) -> str:
     record = JobRecords(context.data_dir).read(RETRAIN_JOB.name)
-    if record.failing:
-        raise NotReadyError(record.failure)
+    if problem := job_problem(RETRAIN_JOB, record, context.clock()):
+        raise NotReadyError(problem)
     return (
         f"{age(context.clock() - record.succeeded_at)} ago" if record.succeeded_at else "the scheduler has not run here"
     )

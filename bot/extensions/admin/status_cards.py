@@ -6,7 +6,8 @@ from bot.app.job_records import RETRAIN_JOB, Job, JobRecord
 from bot.app.post_times import next_post_time
 from bot.app.state.schema import Server
 from bot.cards.card import Card, Tone
-from bot.cards.words import freshness_note, moment, plain
+from bot.cards.problems import data_problems, job_problem
+from bot.cards.words import data_ages, moment, plain
 from bot.extensions.picks.daily_post import PICKS
 from engine.forecast.current import Forecast
 
@@ -18,28 +19,33 @@ def status_card(
     posts: tuple[Server, datetime | None] | str,
     now: datetime,
 ) -> Card:
-    """`posts` is the server and its last post, or the database's error message."""
-    lines = ["I have no model yet."]
+    """`posts` is the server and its last post, or why the database cannot say."""
+    problems = data_problems(forecast.freshness if forecast else None)
+    lines = [f"**{plain(problem)}**" for problem in problems]
     if forecast:
-        published = forecast.snapshot.published
-        lines = [plain(freshness_note(forecast.freshness)), f"Model trained {moment(published.trained_at, 'R')}"]
-        lines += [published.note] if published.note else []
+        freshness, note = forecast.freshness, forecast.snapshot.published.note
+        lines += [
+            plain(data_ages(freshness)),
+            f"Model trained {moment(freshness.trained_at, 'R')}",
+            *filter(None, [note]),
+        ]
     sections = {
-        job.title: _job(record, next_retrain if job == RETRAIN_JOB else now + timedelta(minutes=1), now)
+        job.title: _job(job, record, next_retrain if job == RETRAIN_JOB else now + timedelta(minutes=1), now)
         for job, record in jobs.items()
     }
     sections["Posts in this server"] = [posts] if isinstance(posts, str) else _posts(*posts, now)
-    failing = isinstance(posts, str) or posts[0].failed_at or any(record.failing for record in jobs.values())
-    well = forecast is not None and not forecast.games_overdue and not failing
-    return Card(
-        "All is well" if well else "Something needs a look", lines, sections, tone=Tone.GOOD if well else Tone.WARNING
-    )
+    failing = isinstance(posts, str) or posts[0].failed_at or any(job_problem(*pair, now) for pair in jobs.items())
+    if problems or failing:
+        return Card("Something needs a look", lines, sections, tone=Tone.WARNING)
+    return Card("All is well", lines, sections, tone=Tone.GOOD)
 
 
-def _job(record: JobRecord, next_run: datetime, now: datetime) -> list[str]:
+def _job(job: Job, record: JobRecord, next_run: datetime, now: datetime) -> list[str]:
     last = f"Last ran well {moment(record.succeeded_at, 'R')}" if record.succeeded_at else "Has not finished yet"
     coming = f"next {moment(next_run, 'R')}" if next_run > now else "due now"
     lines = [f"{last} · {f'running, {record.done:.0%} done' if record.step else coming}"]
+    if not record.failing and (stalled := job_problem(job, record, now)):
+        lines.append(f"**{stalled}**")
     if record.failed_at:
         label = "**Failed**" if record.failing else "Last failure, since mended,"
         lines.append(f"{label} {moment(record.failed_at, 'R')}: {plain(record.failure)}")

@@ -8,7 +8,7 @@ from bot.cards.words import counted, day_name, freshness_note, injury_status, li
 from engine.advice.lineups.lineup import Lineup, LineupPlayer, Lineups
 from engine.advice.lineups.value import SalaryList, Value
 from engine.core.clock import slate_day
-from engine.forecast.current import Freshness
+from engine.forecast.freshness import Freshness
 
 UPLOAD_NAME, SUMMARY_NAME = "lineups.csv", "lineups.txt"
 SHOWN, EXPOSURES_SHOWN = 3, 8

@@ -12,7 +12,7 @@ from bot.extensions.lineups.cards import value_line
 from bot.extensions.picks.charts import DailyErrors
 from engine.advice.lineups.value import Value
 from engine.advice.picks import GamePick, Picks, PlayerPick
-from engine.forecast.current import Freshness
+from engine.forecast.freshness import Freshness
 
 if TYPE_CHECKING:
     # These load SQLAlchemy, which the terminal's picks do not need.

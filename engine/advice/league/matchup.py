@@ -66,6 +66,7 @@ def this_weeks_sides(league: League, team: FantasyTeam, opponent: FantasyTeam | 
 
 def forecast_matchup(values: Valuation, ours: Side, theirs: Side) -> MatchupForecast:
     """Both managers are taken to set their best lineups."""
+    values.forecast.freshness.require_schedule()
     league, random = values.league, np.random.default_rng(0)
     teams = [league.team(side.team_key) or FantasyTeam(side.team_key, "Unknown team", ()) for side in (ours, theirs)]
     weeks = [_Simulation(values, team, side, random) for team, side in zip(teams, (ours, theirs), strict=True)]

@@ -49,6 +49,7 @@ class Trade:
 
 
 def best_pickups(values: Valuation, team: FantasyTeam) -> list[Pickup]:
+    values.forecast.freshness.require_schedule()
     days, roster = values.week, values.active(team.roster)
     held = [spot for spot in team.roster if spot.slot != INJURED]
     # We cannot value someone whom we could not match, so he is never the one to go.
@@ -92,6 +93,7 @@ def strengths(values: Valuation, row: int) -> tuple[str, ...]:
 
 
 def weigh_trade(values: Valuation, team: FantasyTeam, give: Sequence[str], get: Sequence[str]) -> Trade:
+    values.forecast.freshness.require_schedule()
     if not (0 < len(give) <= MOST_TRADED and 0 < len(get) <= MOST_TRADED):
         raise InputError(f"Name from one to {MOST_TRADED} players on each side, with commas between.")
     if not values.by_period(values.season).any():

@@ -72,6 +72,7 @@ class Start:
 
 
 def team_week(values: Valuation, team: FantasyTeam) -> Week:
+    values.forecast.freshness.require_schedule()
     days, ahead, players = values.week, values.ahead, []
     worth = values.by_period(days).sum(axis=1)
     for spot in team.roster:
@@ -111,6 +112,7 @@ def category_totals(values: Valuation, roster: list[Rostered], days: range) -> d
 
 def best_start(values: Valuation, team: FantasyTeam) -> Start:
     """Today's lineup. In Lock-In, the one for what is left of the week."""
+    values.forecast.freshness.require_schedule()
     rules, injuries = values.rules, values.forecast.news.injuries
     roster = [spot for spot in team.roster if spot.slot != INJURED]
     rows = [values.row(spot) for spot in roster]
