@@ -1,19 +1,31 @@
 """The database connection, its transactions and its migrations."""
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 from sqlalchemy import URL, create_engine, event, make_url
-from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, ProgrammingError
-from sqlalchemy.orm import Session
+from sqlalchemy.exc import ArgumentError, DBAPIError, IntegrityError, ProgrammingError
+from sqlalchemy.exc import TimeoutError as PoolTimeoutError
+from sqlalchemy.orm import Session, sessionmaker
 
+from bot.app.state.schema import Server
+from engine.core.caching import Cache
 from engine.core.errors import InputError, NotReadyError
 
 if TYPE_CHECKING:
     from alembic.config import Config
+
+T = TypeVar("T")
+
+# The longest waits, in seconds: for a connection, for an answer or a lock, for a read that an answer can do
+# without, and for another process's migration.
+CONNECT_SECONDS, ANSWER_SECONDS, PROMPT_SECONDS, MIGRATION_SECONDS = 5, 10.0, 1.0, 120.0
 
 
 def _url(data_dir: Path, written: str | None) -> URL:
@@ -34,40 +46,79 @@ class Database:
         self._data_dir = data_dir
         url = _url(data_dir, database_url)
         sqlite = url.get_backend_name() == "sqlite"
-        timeouts = {"timeout": 20} if sqlite else {"connect_timeout": 5}
+        timeouts = {"timeout": ANSWER_SECONDS} if sqlite else {"connect_timeout": CONNECT_SECONDS}
         try:
-            self.engine = create_engine(url, connect_args=timeouts, pool_pre_ping=not sqlite, hide_parameters=True)
+            self.engine = create_engine(
+                url, connect_args=timeouts, pool_pre_ping=not sqlite, pool_timeout=CONNECT_SECONDS, hide_parameters=True
+            )
         except (ImportError, ArgumentError):
             raise InputError("database_url needs SQLite, or PostgreSQL with the `postgres` extra installed.") from None
         if sqlite:
             event.listen(self.engine, "connect", _set_sqlite_pragmas)
+        elif self.engine.driver == "psycopg":
+            event.listen(self.engine, "do_connect", _connect_to_postgres)
+        self._sessions = sessionmaker(self.engine, expire_on_commit=False)
+        event.listen(self._sessions, "loaded_as_persistent", _note_server)
+        # Each server's settings as a transaction last left them, for when the database does not answer.
+        self.last_known: Cache[int, Server] = Cache(100_000, timedelta(days=30))
+        self._readers = ThreadPoolExecutor(4, "prompt-reads")
+        self._stalled, self._probing = False, threading.Lock()
 
     def migrate(self) -> None:
         from alembic import command
         from alembic.util import CommandError
 
         self._data_dir.mkdir(parents=True, exist_ok=True)
-        with FileLock(self._data_dir / "migration.lock"), self.session() as session:
-            try:
+        try:
+            with FileLock(self._data_dir / "migration.lock", timeout=MIGRATION_SECONDS), self.session() as session:
                 command.upgrade(alembic_config(session), "head")
-            except CommandError:
-                raise NotReadyError("The database was written by a newer Sixth Man. Upgrade this one.") from None
+        except CommandError:
+            raise NotReadyError("The database was written by a newer Sixth Man. Upgrade this one.") from None
+        except Timeout:
+            raise NotReadyError("Another Sixth Man is still upgrading the database. Stop it, or try again.") from None
 
     @contextmanager
     def session(self) -> Iterator[Session]:
         """One transaction. What it loaded stays readable afterwards."""
+        sqlite, outcome = self.engine.name == "sqlite", "Nothing was changed."
         try:
-            with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            with self._sessions.begin() as session:
                 yield session
+                session.flush()
+                if not sqlite:
+                    # A commit may arrive though its answer does not.
+                    outcome = "If you were changing something, check whether it was saved."
         except (IntegrityError, ProgrammingError):
             raise
-        except DatabaseError as error:
-            cause = (
-                str(error.orig).partition("\n")[0]
-                if self.engine.name == "sqlite"
-                else "it is down, full or refusing us"
-            )
-            raise NotReadyError(f"The database cannot be used: {cause}. Nothing was changed.") from error
+        except PoolTimeoutError as error:
+            raise NotReadyError(f"The database cannot be used: it is too busy. {outcome}") from error
+        except DBAPIError as error:
+            cause = str(error.orig).partition("\n")[0] if sqlite else "it is down, full or refusing us"
+            raise NotReadyError(f"The database cannot be used: {cause}. {outcome}") from error
+        self._stalled = False
+        for server in session.info.get("servers", ()):
+            self.last_known.put(server.guild_id, server)
+
+    def read_promptly(self, read: Callable[[Session], T]) -> T:
+        """For an answer that can do without the database. Raises NotReadyError rather than wait long.
+
+        Once a read is late, the rest are refused at once until some transaction succeeds.
+        """
+
+        def in_transaction() -> T:
+            with self.session() as session:
+                return read(session)
+
+        if not self._stalled:
+            reading = self._readers.submit(in_transaction)
+            try:
+                return reading.result(PROMPT_SECONDS)
+            except TimeoutError:
+                self._stalled = True
+                reading.cancel()
+        elif self._probing.acquire(blocking=False):
+            self._readers.submit(in_transaction).add_done_callback(lambda _: self._probing.release())
+        raise NotReadyError("The database cannot be used: it is not answering.")
 
     def close(self) -> None:
         self.engine.dispose()
@@ -79,6 +130,20 @@ def alembic_config(session: Session) -> "Config":
     config = Config(attributes={"connection": session.connection()})
     config.set_main_option("script_location", str(Path(__file__).parent / "migrations").replace("%", "%%"))
     return config
+
+
+def _note_server(session: Session, row: object) -> None:
+    if isinstance(row, Server):
+        session.info.setdefault("servers", []).append(row)
+
+
+def _connect_to_postgres(dialect: Any, record: Any, arguments: Any, options: Any) -> Any:
+    # psycopg is an optional extra.
+    from bot.app.state.postgres import TimedConnection
+
+    connection = TimedConnection.connect(*arguments, **options)
+    connection.timeout = ANSWER_SECONDS
+    return connection
 
 
 def _set_sqlite_pragmas(connection: Any, record: Any) -> None:

@@ -1,7 +1,6 @@
 """A server's settings, and deleting a server's or a member's data."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime, time, timedelta
 
 from pydantic import TypeAdapter
@@ -61,10 +60,12 @@ def server_scoring(database: Database, guild_id: int | None, chosen: str | None 
     """The `chosen` scoring, or else the server's."""
     if chosen or guild_id is None:
         return find_scoring(chosen) if chosen else DRAFTKINGS
-    # Projections need no database, so they go on when it is down. The reply names the scoring it used.
-    with suppress(NotReadyError), database.session() as session:
-        return scoring_of(read_server(session, guild_id))
-    return DRAFTKINGS
+    try:
+        server: Server | None = database.read_promptly(lambda session: read_server(session, guild_id))
+    except NotReadyError:
+        # Projections need no database, so they go on when it is down. The reply names the scoring it used.
+        server = database.last_known.get(guild_id)
+    return scoring_of(server) if server else DRAFTKINGS
 
 
 def forget_server(session: Session, guild_id: int) -> None:

@@ -8,13 +8,14 @@ import secrets
 from pathlib import Path
 
 from cryptography.fernet import Fernet, InvalidToken
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from engine.core.errors import InputError
+from engine.core.errors import InputError, NotReadyError
 from engine.sources.hosts.host import Credentials
 from engine.store.files import replacing
 
 KEY_FILE = "secret.key"
+LOCK_SECONDS = 5.0
 
 
 class Vault:
@@ -39,11 +40,18 @@ class Vault:
         return Fernet(base64.urlsafe_b64encode(hashlib.sha256(material).digest()))
 
     def _key_from_file(self) -> str:
-        with FileLock(self._file.with_suffix(".lock")):
-            if not self._file.exists():
-                with (
-                    replacing(self._file) as draft,
-                    os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file,
-                ):
-                    file.write(secrets.token_urlsafe(32))
+        if not self._file.exists():
+            try:
+                with FileLock(self._file.with_suffix(".lock"), timeout=LOCK_SECONDS):
+                    self._make_key_file()
+            except Timeout:
+                raise NotReadyError(f"Another process is still making {KEY_FILE}. Try again in a minute.") from None
         return self._file.read_text().strip()
+
+    def _make_key_file(self) -> None:
+        if not self._file.exists():
+            with (
+                replacing(self._file) as draft,
+                os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT, 0o600), "w") as file,
+            ):
+                file.write(secrets.token_urlsafe(32))
