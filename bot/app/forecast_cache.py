@@ -3,6 +3,9 @@
 import gc
 import logging
 import threading
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 
@@ -19,6 +22,8 @@ from engine.store.snapshots import SnapshotStore
 
 log = logging.getLogger(__name__)
 
+LOCK_SECONDS = 30.0
+
 
 class ForecastCache:
     """Everything here but `current` may block, so it is called from threads."""
@@ -32,6 +37,8 @@ class ForecastCache:
         self._warm: ProjectionTable | None = None
         self._names_seen: list[str] | None = None
         self._snapshot: Snapshot | None = None
+        # The snapshot that was being served when the garbage collector was last frozen.
+        self._frozen: weakref.ref[Snapshot] | None = None
         self._building, self._fetching_news = threading.Lock(), threading.Lock()
 
     def forecast(self) -> Forecast:
@@ -45,9 +52,9 @@ class ForecastCache:
     def refresh(self, *, fetch: bool = True, follow_scores: bool = False) -> Forecast | None:
         """Take the newest good snapshot and the latest news."""
         if fetch:
-            with self._fetching_news:
+            with _holding(self._fetching_news):
                 self._live_feeds.refresh(follow_scores=follow_scores)
-        with self._building:
+        with _holding(self._building):
             if snapshot := self._newest_snapshot():
                 self.current = build_forecast(snapshot, self._live_feeds.saved(), self._clock(), self.current)
             return self.current
@@ -60,10 +67,19 @@ class ForecastCache:
                 import_module(library)
             forecast.projections.points(DRAFTKINGS)
             rest_of_season(forecast)
-            if self._warm is None:
-                # Without this, each full garbage collection walks every library's objects while the event loop waits.
-                gc.freeze()
             self._warm = forecast.projections
+            self._freeze_collector(forecast.snapshot)
+
+    def _freeze_collector(self, serving: Snapshot) -> None:
+        """Unfrozen, each full collection would walk every library's objects while the event loop waits."""
+        if self._frozen is not None:
+            if self._frozen() in (None, serving):
+                return
+            # A frozen reference cycle is never collected, and one may be what holds the old snapshot.
+            gc.unfreeze()
+            gc.collect()
+        gc.freeze()
+        self._frozen = weakref.ref(serving)
 
     def _newest_snapshot(self) -> Snapshot | None:
         names = self._snapshots.names(self._clock())
@@ -83,3 +99,13 @@ class ForecastCache:
             f"{record.done:.0%} done ({record.step[0].lower()}{record.step[1:]})" if record.step else "just starting"
         )
         return f"I am fetching box scores and training for the first time: {doing}. Ask again in a few minutes."
+
+
+@contextmanager
+def _holding(lock: threading.Lock) -> Iterator[None]:
+    if not lock.acquire(timeout=LOCK_SECONDS):
+        raise NotReadyError("I am still updating my projections. Try again in a minute.")
+    try:
+        yield
+    finally:
+        lock.release()
