@@ -42,10 +42,13 @@ class SixthMan(commands.AutoShardedBot):
             **layout,
         )
         self.context, self.clock, self._features = context, context.clock, features
-        self.quick_work = WorkQueue("answers", threads=2, limit=1000)
-        self.slow_work = WorkQueue("hosts", threads=8, limit=200)
-        self.heavy_work = WorkQueue("lineups", threads=1, limit=12)
-        self._post_work = WorkQueue("posts", threads=1, limit=1000)
+        # One queue for each thing that can hang, so that it holds up only the commands that need it.
+        self.quick_work = WorkQueue("answers", threads=3, limit=1000, limit_each=250)
+        self.database_work = WorkQueue("database", threads=4, limit=1000, limit_each=250, seconds=30)
+        self.slow_work = WorkQueue("live-feeds", threads=8, limit=200)
+        self.host_work = WorkQueue("league-hosts", threads=32, limit=1000)
+        self.heavy_work = WorkQueue("lineups", threads=1, limit=24, limit_each=6, seconds=300)
+        self._post_work = WorkQueue("posts", threads=1, limit=1000, seconds=120)
         self.database, self.records = context.open_database(), JobRecords(context.data_dir)
         self.transactions = Transactions(self.database, self._post_work)
         self.forecasts = ForecastCache(
@@ -55,7 +58,7 @@ class SixthMan(commands.AutoShardedBot):
         self.posts = PostSchedule(
             self.forecasts, self.database, self.transactions, self.records, self.get_guild, self.clock
         )
-        # By command and member.
+        # By rate limit and member.
         self.cooldowns: Cache[tuple[str, int], app_commands.Cooldown] = Cache(100_000, timedelta(minutes=10))
         self.tree.error(report)
 
@@ -82,5 +85,12 @@ class SixthMan(commands.AutoShardedBot):
     async def close(self) -> None:
         await self.posts.sender.stop()
         await super().close()
-        for queue in (self.quick_work, self.slow_work, self.heavy_work, self._post_work):
+        for queue in (
+            self.quick_work,
+            self.database_work,
+            self.slow_work,
+            self.host_work,
+            self.heavy_work,
+            self._post_work,
+        ):
             queue.close()

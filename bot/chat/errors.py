@@ -6,7 +6,7 @@ from typing import Any
 import discord
 from discord import app_commands
 
-from bot.cards.words import plain
+from bot.cards.words import counted, plain
 from engine.core.errors import SixthManError, SourceError
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,8 @@ async def report(interaction: discord.Interaction[Any], error: BaseException) ->
     if isinstance(error, SixthManError):
         text = plain(str(error)).replace("\\`", "`")
     elif isinstance(error, app_commands.CommandOnCooldown):
-        text = f"That one is hard work. Try again in {max(1, round(error.retry_after))} seconds."
+        wait = counted(max(1, round(error.retry_after)), "second")
+        text = f"You can do that {error.cooldown.rate} times in {error.cooldown.per:.0f} seconds. Try again in {wait}."
     elif isinstance(error, app_commands.MissingPermissions):
         text = "Only members with the Manage Server permission can do that."
     elif isinstance(error, app_commands.NoPrivateMessage):

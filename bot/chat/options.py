@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.chat.guards import RateLimit
 from engine.domain.names import MAX_NAME_LENGTH
 from engine.domain.scoring import SYSTEMS
 from engine.domain.teams import suggest_teams, team_code
@@ -22,14 +23,10 @@ def guild_of(interaction: discord.Interaction[Any]) -> int:
 
 
 def cooldown(uses: int, seconds: float) -> Any:
-    """A rate limit for each member. Its buckets are on the bot; discord.py's own check keeps them at module level."""
+    """A rate limit for each member."""
 
     def check(interaction: discord.Interaction[Any]) -> bool:
-        key = (interaction.command.qualified_name if interaction.command else "", interaction.user.id)
-        bucket = interaction.client.cooldowns.get(key) or app_commands.Cooldown(uses, seconds)
-        interaction.client.cooldowns.put(key, bucket)
-        if wait := bucket.update_rate_limit():
-            raise app_commands.CommandOnCooldown(bucket, wait)
+        RateLimit(interaction.command.qualified_name if interaction.command else "", uses, seconds).spend(interaction)
         return True
 
     return app_commands.check(check)

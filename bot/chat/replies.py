@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from typing import TypeAlias
+from itertools import count
+from typing import TypeAlias, TypeVar
 
 import discord
 
@@ -12,32 +13,41 @@ from bot.cards.words import plain
 from bot.chat.client import SixthMan
 from bot.chat.embeds import Message, Reply
 from bot.chat.errors import send, tell
+from bot.chat.guards import RateLimit, rate_limit_of
 from bot.chat.views import PlayerMenu
 from bot.chat.work_queue import WorkQueue
 from engine.core.errors import AmbiguousNameError
 from engine.forecast.current import Forecast
 
+T = TypeVar("T")
 Interaction: TypeAlias = discord.Interaction[SixthMan]
 
 # An answer that is ready by then is sent at once; a slower one is deferred first, well inside Discord's 3 seconds.
 DEFER_AFTER_SECONDS = 0.4
 
 
+async def work_for(
+    interaction: Interaction, work: Callable[[], T], *, private: bool, queue: WorkQueue | None = None
+) -> T:
+    """Run `work` on a thread in its server's turn, and defer the reply if it is slow."""
+    queue = queue or interaction.client.quick_work
+    job = queue.submit(work, interaction.guild_id or interaction.user.id)
+    if queue.backed_up or not (await asyncio.wait([job], timeout=DEFER_AFTER_SECONDS))[0]:
+        await acknowledge(interaction, private=private)
+    return await job
+
+
 async def reply(
     interaction: Interaction, make: Callable[[], Card | Reply], *, private: bool = False, queue: WorkQueue | None = None
 ) -> None:
-    """Run `make` on a thread and send what it returns. Slow work names a `queue`, so as not to delay the rest."""
+    """Run `make` on a thread and send what it returns. Work that waits on anything names a `queue`."""
 
     def render() -> tuple[Message, Reply]:
         made = make()
         made = made if isinstance(made, Reply) else Reply(made)
         return Message.of(made.card), made
 
-    queue = queue or interaction.client.quick_work
-    work = queue.submit(render)
-    if queue.backed_up or not (await asyncio.wait([work], timeout=DEFER_AFTER_SECONDS))[0]:
-        await acknowledge(interaction, private=private)
-    message, made = await work
+    message, made = await work_for(interaction, render, private=private, queue=queue)
     await send(interaction, private, **message.arguments(made.view() if made.view else None))
 
 
@@ -61,16 +71,22 @@ async def ask_when_ambiguous(
     interaction: Interaction,
     attempt: Callable[[Interaction, Mapping[str, str]], Awaitable[None]],
     choices: Mapping[str, str] | None = None,
+    limit: RateLimit | None = None,
 ) -> None:
     """On an ambiguous name, shows the member a menu and runs `attempt` again with their choice."""
-    chosen = choices or {}
+    chosen, limit = choices or {}, limit or rate_limit_of(interaction)
     try:
         await attempt(interaction, chosen)
     except AmbiguousNameError as error:
-        typed = error.typed
-        view = PlayerMenu(
-            error.choices, lambda asker, name: ask_when_ambiguous(asker, attempt, {**chosen, typed: name})
-        )
+        typed, picks = error.typed, count()
+
+        async def again(asker: Interaction, name: str) -> None:
+            # The first pick finishes the command, which has been counted. Any other does its work again.
+            if next(picks) and limit:
+                limit.spend(asker)
+            await ask_when_ambiguous(asker, attempt, {**chosen, typed: name}, limit)
+
+        view = PlayerMenu(error.choices, again)
         await tell(interaction, f"Which player do you mean by “{plain(typed)}”?", view=view)
 
 

@@ -44,4 +44,4 @@ class _Confirmation(GuardedView):
                 rows = forget_member(session, interaction.user.id)
             return Card("Done", ["I hold nothing about you now." if rows else "I held nothing about you."])
 
-        await reply(interaction, delete, private=True)
+        await reply(interaction, delete, private=True, queue=interaction.client.database_work)

@@ -9,6 +9,7 @@ from bot.app.state.servers import forget_server
 from bot.chat.embeds import to_embed
 from bot.chat.transactions import Transactions
 from bot.extensions.admin.help_cards import welcome_card
+from engine.core.errors import NotReadyError
 
 
 class ServerEvents(Cog):
@@ -26,4 +27,6 @@ class ServerEvents(Cog):
 
     @Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._transactions.run(lambda session: forget_server(session, guild.id))
+        # Without the database, the hourly clean-up deletes it later.
+        with suppress(NotReadyError):
+            await self._transactions.run(lambda session: forget_server(session, guild.id))

@@ -16,6 +16,7 @@ from bot.app.state.database import Database
 from bot.app.state.servers import LEAGUE_SCORING, read_server, stored_server
 from bot.chat.embeds import Reply, to_embed
 from bot.chat.errors import tell
+from bot.chat.guards import RateLimit, require_admin
 from bot.chat.options import MOST_CHOICES, SCORING_CHOICES, guild_of
 from bot.chat.post_sender import postable_channel
 from bot.chat.posts import PostType
@@ -24,6 +25,8 @@ from bot.chat.views import GuardedView
 from bot.extensions.admin.setup_card import setup_card
 from engine.core.clock import Clock
 from engine.core.errors import InputError
+
+TEST_POSTS = RateLimit("test post", uses=3, seconds=60)
 
 
 def setup_command(posts: Sequence[PostType], database: Database, clock: Clock) -> app_commands.Command[Any, ..., None]:
@@ -49,7 +52,7 @@ def setup_command(posts: Sequence[PostType], database: Database, clock: Clock) -
                 post_claims.retry_now(session, server.guild_id, clock())
             return Reply(setup_card(server, posts, clock()), partial(_TestPost, posts))
 
-        await reply(interaction, save, private=True)
+        await reply(interaction, save, private=True, queue=interaction.client.database_work)
 
     # discord.py reads a command's options from its signature.
     *options, _ = inspect.signature(setup).parameters.values()
@@ -99,11 +102,13 @@ class _TestPost(GuardedView):
 
     @discord.ui.button(label="Send a test post", style=discord.ButtonStyle.primary)
     async def send(self, interaction: Interaction, button: discord.ui.Button[Any]) -> None:
+        require_admin(interaction)
+        TEST_POSTS.spend(interaction)
         bot = interaction.client
         await interaction.response.defer(ephemeral=True, thinking=True)
         server = await bot.transactions.run(lambda session: read_server(session, guild_of(interaction)))
         channel = postable_channel(_guild(interaction), server.channel_id)
-        card = await bot.quick_work.submit(lambda: self._sample(server))
+        card = await bot.quick_work.submit(lambda: self._sample(server), server.guild_id)
         await channel.send("A test post, which does not count towards my record.", embed=to_embed(card))
         await tell(interaction, f"Sent to {channel.mention}.")
 

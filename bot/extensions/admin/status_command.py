@@ -46,8 +46,9 @@ class StatusCommand(Cog):
         jobs = {job: self._records.read(job.name) for job in self._jobs}
         posts: tuple[Server, datetime | None] | str
         try:
-            with self._database.session() as session:
-                posts = (read_server(session, guild_id), post_claims.last_sent(session, guild_id))
+            posts = self._database.read_promptly(
+                lambda session: (read_server(session, guild_id), post_claims.last_sent(session, guild_id))
+            )
         except NotReadyError as error:
             posts = str(error)
         return status_card(

@@ -10,7 +10,7 @@ from discord.ext.commands import Cog
 
 from bot.cards.card import Card
 from bot.chat.options import cooldown, guild_of
-from bot.chat.replies import Interaction, answer
+from bot.chat.replies import Interaction, answer, work_for
 from bot.extensions.league import cards
 from bot.extensions.league.leagues import Leagues, Membership
 from bot.extensions.league.options import FantasyTeamName
@@ -120,8 +120,14 @@ class AdviceCommands(Cog):
     ) -> None:
         """Advice that another manager could use is private."""
 
+        def read_league() -> Membership:
+            forecast = interaction.client.forecasts.forecast()
+            return self.leagues.membership(guild_of(interaction), interaction.user.id, forecast)
+
+        # Many threads may wait on hosts, but only a few may compute, or the event loop would starve.
+        membership = await work_for(interaction, read_league, private=private, queue=interaction.client.host_work)
+
         def from_league(forecast: Forecast) -> Card:
-            membership = self.leagues.membership(guild_of(interaction), interaction.user.id, forecast)
             return card(membership, Valuation(forecast, membership.league, membership.punts))
 
-        await answer(interaction, from_league, private=private, queue=interaction.client.slow_work)
+        await answer(interaction, from_league, private=private)

@@ -8,6 +8,7 @@ import discord
 from bot.cards.card import Card, Tone
 from bot.cards.words import counted, listed, plain
 from bot.chat.embeds import Reply
+from bot.chat.guards import RateLimit, require_admin
 from bot.chat.options import guild_of
 from bot.chat.replies import Interaction, answer
 from bot.chat.views import GuardedModal, GuardedView
@@ -23,10 +24,12 @@ from engine.sources.uploads.rosters import read_roster
 Link = Callable[[Credentials, Forecast], League]
 # A longer field is shown as a paragraph.
 SHORT_FIELD = 200
+LOGINS = RateLimit("league login", uses=5, seconds=60)
+PASTES = RateLimit("league paste", uses=10, seconds=60)
 
 
 async def answer_privately(interaction: Interaction, card: Callable[[Forecast], Card | Reply]) -> None:
-    await answer(interaction, card, private=True, queue=interaction.client.slow_work)
+    await answer(interaction, card, private=True, queue=interaction.client.host_work)
 
 
 class LoginButton(GuardedView):
@@ -36,6 +39,7 @@ class LoginButton(GuardedView):
 
     @discord.ui.button(label="Enter cookies", style=discord.ButtonStyle.primary)
     async def enter(self, interaction: Interaction, button: discord.ui.Button[Any]) -> None:
+        require_admin(interaction)
         await interaction.response.send_modal(_LoginModal(self._login, self._link))
 
 
@@ -49,6 +53,8 @@ class _LoginModal(GuardedModal):
         }
 
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
+        require_admin(interaction)
+        LOGINS.spend(interaction)
         credentials = self._login.read({key: box.value for key, box in self._boxes.items()})
         await answer_privately(interaction, lambda forecast: league_card(self._link(credentials, forecast)))
 
@@ -63,6 +69,8 @@ class RosterForm(GuardedModal):
         )
 
     async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
+        PASTES.spend(interaction)
+
         def card(forecast: Forecast) -> Card:
             if self._leagues.membership(guild_of(interaction), 0, forecast).hosted:
                 raise InputError("This server's rosters come from its linked league. Use /league claim.")

@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.app.state.database import Database
@@ -28,6 +28,7 @@ SERVERS_KEPT = 5000
 FRESH_FOR = timedelta(minutes=3)
 # When the host is down, a copy this old is still better than no answer.
 USABLE_FOR = timedelta(hours=24)
+FETCH_WAIT_SECONDS = 20.0
 
 RULES_FORMAT = TypeAdapter(LeagueRules)
 ROSTER_FORMAT = TypeAdapter(tuple[Rostered, ...])
@@ -52,14 +53,23 @@ class Membership:
         )
 
 
+@dataclass(frozen=True)
+class _Failure:
+    """Kept in place of the error, whose traceback would keep that day's forecast alive."""
+
+    at: datetime
+    kind: type[SixthManError]
+    message: str
+
+
 class Leagues:
-    """Everything here blocks, so it is called from threads."""
+    """Its methods block unless they say not, so they are called from threads."""
 
     def __init__(self, hosts: Mapping[str, Host], database: Database, vault: Vault, clock: Clock) -> None:
         self.hosts, self._database, self._vault = hosts, database, vault
         # By server, never by league: a server that lacks the credentials must not be handed another's copy.
         self._copies: Cache[int, tuple[tuple[str, str, str | None], League]] = Cache(SERVERS_KEPT, USABLE_FOR, clock)
-        self._failures: Cache[int, tuple[datetime, SixthManError]] = Cache(SERVERS_KEPT, timedelta(hours=1), clock)
+        self._failures: Cache[int, _Failure] = Cache(SERVERS_KEPT, timedelta(hours=1), clock)
         self._locks: Cache[int, threading.Lock] = Cache(SERVERS_KEPT)
 
     def membership(
@@ -88,11 +98,14 @@ class Leagues:
         mine = managers.get(user_id)
         return Membership(league, league.team(mine.team_key) if mine else None, mine.punts if mine else [], hosted)
 
-    def cached_teams(self, guild_id: int, forecast: Forecast) -> tuple[FantasyTeam, ...]:
-        """For autocomplete: cached teams if there are any, and never a wait for a fetch that is under way."""
-        if copy := self._copies.get(guild_id):
-            return copy[1].teams
-        return () if self._fetch_lock(guild_id).locked() else self.membership(guild_id, 0, forecast).league.teams
+    def cached_teams(self, guild_id: int) -> tuple[FantasyTeam, ...]:
+        """A linked league's teams as last fetched, if it has been. It does not block."""
+        copy = self._copies.get(guild_id)
+        return copy[1].teams if copy else ()
+
+    def fetching(self, guild_id: int) -> bool:
+        """Whether this server is waiting on its host. It does not block."""
+        return self._fetch_lock(guild_id).locked()
 
     def link(
         self, guild_id: int, host: str, league_id: str, credentials: Credentials | None, forecast: Forecast
@@ -134,6 +147,7 @@ class Leagues:
 
     def forget(self, guild_id: int) -> None:
         self._copies.remove(guild_id)
+        self._failures.remove(guild_id)
 
     def _fetch_lock(self, guild_id: int) -> threading.Lock:
         return self._locks.get_or_make(guild_id, threading.Lock)
@@ -147,37 +161,54 @@ class Leagues:
             session.merge(link)
 
     def _hosted(self, link: LeagueLink, forecast: Forecast, fresh_for: timedelta) -> League:
-        guild_id, source = link.guild_id, (link.host, link.league_id, link.sealed_cookies)
-        with self._fetch_lock(guild_id):
-            kept_source, kept = self._copies.get(guild_id) or (None, None)
-            kept = kept if kept and kept_source == source and night_of(forecast.now) <= kept.last_day else None
-            if kept and forecast.now - kept.fetched_at < fresh_for:
-                return kept
-            try:
-                league = self._fetch_unless_failing(link, forecast, fresh_for)
-            except SourceError as error:
-                if kept and forecast.now - kept.fetched_at < USABLE_FOR:
-                    return replace(kept, trouble=str(error))
-                raise
-            self._copies.put(guild_id, (source, league))
+        kept = self._kept(link, forecast, USABLE_FOR)
+        try:
+            league = self._kept(link, forecast, fresh_for) or self._fetch_once(link, forecast, fresh_for)
+        except SourceError as error:
+            if kept:
+                return replace(kept, trouble=str(error))
+            raise
         if league.rules.scoring and (kept is None or kept.rules != league.rules):
             with self._database.session() as session:
-                formula = SCORING_FORMAT.dump_python(league.rules.scoring, mode="json")
-                session.execute(update(Server).filter_by(guild_id=guild_id).values(league_scoring=formula))
+                if server := session.get(Server, link.guild_id):
+                    server.league_scoring = SCORING_FORMAT.dump_python(league.rules.scoring, mode="json")
         return league
+
+    def _kept(self, link: LeagueLink, forecast: Forecast, age: timedelta) -> League | None:
+        """The cached copy, if it is of this link and this matchup, and younger than `age`."""
+        source, kept = self._copies.get(link.guild_id) or (None, None)
+        if kept is None or source != _source(link) or night_of(forecast.now) > kept.last_day:
+            return None
+        return kept if forecast.now - kept.fetched_at < age else None
+
+    def _fetch_once(self, link: LeagueLink, forecast: Forecast, fresh_for: timedelta) -> League:
+        """Those who ask during a fetch share its result."""
+        lock = self._fetch_lock(link.guild_id)
+        if not lock.acquire(timeout=FETCH_WAIT_SECONDS):
+            raise SourceError(f"{self.hosts[link.host].name} did not answer in time. Try again later.")
+        try:
+            return self._kept(link, forecast, fresh_for) or self._fetch_unless_failing(link, forecast, fresh_for)
+        finally:
+            lock.release()
 
     def _fetch_unless_failing(self, link: LeagueLink, forecast: Forecast, pause: timedelta) -> League:
         """Negative caching: a failure is raised again for as long as a success would stay fresh."""
-        failed_at, failure = self._failures.get(link.guild_id) or (forecast.now, None)
-        if failure and forecast.now - failed_at < pause:
-            raise failure.with_traceback(None)
+        if (failure := self._failures.get(link.guild_id)) and forecast.now - failure.at < pause:
+            raise failure.kind(failure.message)
         try:
             host, sealed = self.hosts[link.host], link.sealed_cookies
             credentials = self._vault.open(link.guild_id, sealed, host.login.title) if sealed and host.login else None
-            return host.fetch(link.league_id, credentials, forecast.nba)
+            league = host.fetch(link.league_id, credentials, forecast.nba)
         except SixthManError as error:
-            self._failures.put(link.guild_id, (forecast.now, error))
+            kind = SourceError if isinstance(error, SourceError) else InputError
+            self._failures.put(link.guild_id, _Failure(forecast.now, kind, str(error)))
             raise
+        self._copies.put(link.guild_id, (_source(link), league))
+        return league
+
+
+def _source(link: LeagueLink) -> tuple[str, str, str | None]:
+    return link.host, link.league_id, link.sealed_cookies
 
 
 def _forget_claims(session: Session, guild_id: int) -> None:

@@ -85,7 +85,7 @@ class LeagueCommands(GroupCog, group_name="league", group_description="Connect y
                 "Unlinked", ["The league, its cookies and members' claims are deleted. Pasted rosters are kept."]
             )
 
-        await reply(interaction, card, private=True)
+        await reply(interaction, card, private=True, queue=interaction.client.database_work)
 
     @app_commands.command(description="This server's league, as I understand it")
     async def show(self, interaction: Interaction) -> None:

@@ -1,6 +1,7 @@
 """The option that names a fantasy team."""
 
 import asyncio
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -22,13 +23,16 @@ class _FantasyTeamName(NameOption):
         assert isinstance(command, app_commands.Command) and command.binding
         leagues: Leagues = command.binding.leagues
 
-        def teams() -> list[FantasyTeam]:
-            return list(leagues.cached_teams(guild_of(interaction), bot.forecasts.forecast()))
+        guild_id = guild_of(interaction)
 
-        try:
-            found = await asyncio.wait_for(bot.slow_work.submit(teams), AUTOCOMPLETE_SECONDS)
-        except (SixthManError, TimeoutError):
-            return []
+        def teams() -> tuple[FantasyTeam, ...]:
+            return leagues.membership(guild_id, 0, bot.forecasts.forecast()).league.teams
+
+        found = leagues.cached_teams(guild_id)
+        # Each keystroke asks again, so none waits behind a fetch that is under way.
+        if not found and not leagues.fetching(guild_id):
+            with suppress(SixthManError, TimeoutError):
+                found = await asyncio.wait_for(bot.host_work.submit(teams, guild_id), AUTOCOMPLETE_SECONDS)
         fits = [team for team in found if fold(value) in fold(team.name)]
         return [Choice(name=team.name[:100] or "Unnamed", value=f"#{team.key}") for team in fits[:MOST_CHOICES]]
 

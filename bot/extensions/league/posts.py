@@ -1,7 +1,9 @@
 """A league's weekly preview and recap, and the warning that a starter is ruled out."""
 
+import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 
 from bot.app.post_times import post_time_has_come
@@ -13,12 +15,16 @@ from bot.extensions.league.cards import starter_out_card, weekly_card
 from bot.extensions.league.leagues import Leagues
 from engine.advice.league.rankings import weekly_review
 from engine.advice.league.valuation import Valuation
-from engine.core.errors import SixthManError
+from engine.core.errors import NotReadyError, SixthManError
 from engine.domain.league import League, calendar_week
 from engine.domain.news import Status
 
+log = logging.getLogger(__name__)
+
 WEEKLY, STARTERS = "weekly", "starters"
-FETCHES_AT_ONCE = 4
+FETCHES_AT_ONCE = 8
+# A round stops waiting once no league has arrived for this long.
+STALL_SECONDS = 3.0
 # A weekly post that missed Monday may still come on Tuesday.
 WEEKLY_GRACE = timedelta(days=1)
 WARNING_WINDOW = timedelta(hours=4)
@@ -67,17 +73,36 @@ def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[Du
 def _for_each_league(
     leagues: Leagues, post_round: PostRound, servers: list[Server], posts: Callable[[Server, League], Iterator[DuePost]]
 ) -> Iterator[DuePost]:
-    now = post_round.forecast.now
+    """A server whose host is slow is left for a later round, which finds its league or its failure cached."""
 
-    def plan(server: Server) -> list[DuePost]:
-        try:
-            league = leagues.membership(server.guild_id, 0, post_round.forecast, LINEUPS_EVERY).league
-        except SixthManError as error:
-            with post_round.database.session() as session:
-                post_claims.record_failure(session, server.guild_id, f"The league could not be read. {error}", now)
-            return []
-        return [] if league.finished else list(posts(server, league))
+    def read(server: Server) -> League | None:
+        with _failing_alone(post_round, server):
+            return leagues.membership(server.guild_id, 0, post_round.forecast, LINEUPS_EVERY).league
+        return None
 
-    with ThreadPoolExecutor(FETCHES_AT_ONCE) as pool:
-        for planned in pool.map(plan, servers):
-            yield from planned
+    pool = ThreadPoolExecutor(FETCHES_AT_ONCE, "league-posts")
+    waiting = {pool.submit(read, server): server for server in servers if not leagues.fetching(server.guild_id)}
+    due: list[DuePost] = []
+    while waiting and (done := wait(waiting, STALL_SECONDS, FIRST_COMPLETED).done):
+        for reading in done:
+            server, league = waiting.pop(reading), reading.result()
+            if league and not league.finished:
+                with _failing_alone(post_round, server):
+                    due += posts(server, league)
+    pool.shutdown(wait=False, cancel_futures=True)
+    return iter(due)
+
+
+@contextmanager
+def _failing_alone(post_round: PostRound, server: Server) -> Iterator[None]:
+    """Records any error for this server's /status, in place of raising it."""
+    try:
+        yield
+        return
+    except SixthManError as error:
+        failure = f"The league could not be read. {error}"
+    except Exception:
+        log.exception("The league post of server %s failed.", server.guild_id)
+        failure = "The league's post could not be made, through a fault on my side that is in my log."
+    with suppress(NotReadyError), post_round.database.session() as session:
+        post_claims.record_failure(session, server.guild_id, failure, post_round.forecast.now)

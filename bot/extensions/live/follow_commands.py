@@ -33,6 +33,7 @@ class FollowCommands(Cog):
             interaction,
             lambda forecast: self._change(interaction, forecast, follows.follow, team, player),
             private=True,
+            queue=interaction.client.database_work,
         )
 
     @app_commands.command(description="Stop following a team or player")
@@ -44,6 +45,7 @@ class FollowCommands(Cog):
             interaction,
             lambda forecast: self._change(interaction, forecast, follows.unfollow, team, player),
             private=True,
+            queue=interaction.client.database_work,
         )
 
     def _change(

@@ -1,6 +1,7 @@
 """/picks, /record and /leaderboard."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import date, timedelta
 from typing import Literal, TypeVar
 
@@ -19,6 +20,7 @@ from bot.extensions.picks.pickem import standings
 from bot.extensions.picks.posted_picks import grade, tallies
 from engine.advice.picks import picks_tonight
 from engine.core.clock import season_of
+from engine.core.errors import NotReadyError
 from engine.forecast.current import Forecast
 
 T = TypeVar("T")
@@ -35,8 +37,12 @@ class PicksCommands(Cog):
     @app_commands.choices(scoring=SCORING_CHOICES)
     async def picks(self, interaction: Interaction, scoring: str | None = None) -> None:
         def card(forecast: Forecast) -> Card:
-            with self._database.session() as session:
-                values = value_picks(session, interaction.guild_id or 0, forecast)
+            values = []
+            # The picks are worth giving without the server's salaries.
+            with suppress(NotReadyError):
+                values = self._database.read_promptly(
+                    lambda session: value_picks(session, interaction.guild_id or 0, forecast)
+                )
             return picks_card(
                 picks_tonight(forecast, server_scoring(self._database, interaction.guild_id, scoring)), values
             )
@@ -49,7 +55,7 @@ class PicksCommands(Cog):
         def card(forecast: Forecast) -> Card:
             return record_card(self._graded(interaction, forecast, period, tallies), period, forecast.freshness)
 
-        await answer(interaction, card)
+        await answer(interaction, card, queue=interaction.client.database_work)
 
     @app_commands.command(description="Who is winning the pick'em, me included")
     @app_commands.guild_only()
@@ -58,7 +64,7 @@ class PicksCommands(Cog):
             table = self._graded(interaction, forecast, period, standings)
             return leaderboard_card(table, period, interaction.user.id, forecast.freshness)
 
-        await answer(interaction, card)
+        await answer(interaction, card, queue=interaction.client.database_work)
 
     def _graded(
         self, interaction: Interaction, forecast: Forecast, period: Period, read: Callable[[Session, int, date], T]

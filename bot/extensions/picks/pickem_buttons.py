@@ -52,7 +52,9 @@ class _Button:
 
     async def callback(self, interaction: discord.Interaction[Any]) -> None:
         try:
-            await reply(interaction, partial(self.respond, interaction), private=True)
+            await reply(
+                interaction, partial(self.respond, interaction), private=True, queue=interaction.client.database_work
+            )
         except Exception as error:
             await report(interaction, error)
 
