@@ -78,16 +78,17 @@ async def ask_when_ambiguous(
     try:
         await attempt(interaction, chosen)
     except AmbiguousNameError as error:
-        typed, picks = error.typed, count()
+        key, picks = error.key, count()
 
         async def again(asker: Interaction, name: str) -> None:
             # The first pick finishes the command, which has been counted. Any other does its work again.
             if next(picks) and limit:
                 limit.spend(asker)
-            await ask_when_ambiguous(asker, attempt, {**chosen, typed: name}, limit)
+            await ask_when_ambiguous(asker, attempt, {**chosen, key: name}, limit)
 
-        view = PlayerMenu(error.choices, again)
-        await tell(interaction, f"Which player do you mean by “{plain(typed)}”?", view=view)
+        view = PlayerMenu(error, again)
+        rest = f" {error.more} more fit: if he is not here, add his first name or team." if error.more else ""
+        await tell(interaction, f"Which player do you mean by “{plain(error.typed)}”?{rest}", view=view)
 
 
 async def acknowledge(interaction: Interaction, *, private: bool) -> None:

@@ -6,7 +6,8 @@ from typing import Any
 import discord
 
 from bot.chat.errors import report
-from engine.domain.names import MAX_NAME_LENGTH
+from engine.core.errors import AmbiguousNameError
+from engine.domain.spelling import MAX_NAME_LENGTH
 
 
 class GuardedView(discord.ui.View):
@@ -31,9 +32,12 @@ class GuardedModal(discord.ui.Modal):
 
 
 class PlayerMenu(GuardedView):
-    def __init__(self, names: tuple[str, ...], chosen: Callable[[Any, str], Any]) -> None:
+    def __init__(self, error: AmbiguousNameError, chosen: Callable[[Any, str], Any]) -> None:
         super().__init__()
-        options = [discord.SelectOption(label=name[:100], value=name[-MAX_NAME_LENGTH:]) for name in names]
+        options = [
+            discord.SelectOption(label=name[:100], value=name[-MAX_NAME_LENGTH:], description=note[:100] or None)
+            for name, note in zip(error.choices, error.notes, strict=True)
+        ]
         self._menu: discord.ui.Select[Any] = discord.ui.Select(placeholder="Pick a player", options=options)
         self._menu.callback = lambda interaction: chosen(interaction, self._menu.values[0])  # type: ignore[method-assign]
         self.add_item(self._menu)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.core.errors import InputError
-from engine.domain.names import fold
 from engine.domain.scoring import COLUMN, Scoring, count_doubles
+from engine.domain.spelling import fold
 
 FANTASY = "fantasy points"
 _SUMS = {

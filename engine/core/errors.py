@@ -16,12 +16,19 @@ class UnknownPlayerError(InputError):
 
 
 class AmbiguousNameError(InputError):
-    """A name fits several players. Each choice, typed back, names exactly one."""
+    """A name fits several players, or one but not surely. Each choice, typed back, names exactly one.
 
-    def __init__(self, typed: str, choices: Sequence[str]) -> None:
-        super().__init__(f"Which player do you mean by “{typed}”: {', '.join(choices)}?")
-        self.typed = typed
+    `notes` tell the choices apart, and `more` is how many others fit. The member's choice is remembered under `key`.
+    """
+
+    def __init__(self, typed: str, choices: Sequence[str], notes: Sequence[str] = (), more: int = 0) -> None:
+        self.typed = self.key = typed
         self.choices = tuple(choices)
+        self.notes = tuple(notes) or ("",) * len(choices)
+        self.more = more
+        listed = [f"{choice} ({note})" if note else choice for choice, note in zip(choices, self.notes, strict=True)]
+        rest = f", or one of {more} more" if more else ""
+        super().__init__(f"Which player do you mean by “{typed}”: {', '.join(listed)}{rest}?")
 
 
 class SourceError(SixthManError):

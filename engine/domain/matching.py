@@ -1,28 +1,19 @@
-"""Another site's players matched to ours. When in doubt, a player is left unmatched."""
+"""Another site's list of players matched to ours. When in doubt, a player is left unmatched."""
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import NamedTuple
 
-from engine.domain.names import PlayerIndex, bare, fold
-from engine.domain.players import Player
+from engine.domain.names import Fit, PlayerIndex
+from engine.domain.players import Player, position_groups
+from engine.domain.spelling import Name
 
-# Players whom sites list under names that share no prefix.
-_ALSO_KNOWN_AS = (
-    ("bub carrington", "carlton carrington"),
-    ("bones hyland", "nahshon hyland"),
-    ("moe wagner", "moritz wagner"),
-    ("mo bamba", "mohamed bamba"),
-    ("kj martin", "kenyon martin"),
-    ("gg jackson", "gregory jackson"),
-    ("ace bailey", "airious bailey"),
-    ("nate williams", "jeenathan williams"),
-    ("cui yongxi", "yongxi cui"),
-    ("hansen yang", "yang hansen"),
-)
-_OTHER_NAME = dict(_ALSO_KNOWN_AS) | {second: first for first, second in _ALSO_KNOWN_AS}
-PREFIX_LENGTH = 3
+# Sources misprint days and months, but a namesake is born in another year.
+BIRTHDAY_SLACK_DAYS = 400
+# A player can be listed, hurt, this many seasons before his first game or after his last.
+SEASONS_UNSEEN = 3
 
 
 @dataclass(frozen=True)
@@ -30,56 +21,89 @@ class ExternalPlayer:
     name: str
     team_id: int | None = None
     born: date | None = None
+    # As sites write it: "C", "PG/SG".
+    position: str = ""
+    # The season of the list, if it is not today's.
+    season: int | None = None
+
+
+class _Evidence(NamedTuple):
+    """Compared in this order."""
+
+    birthday: bool
+    whole_name: bool
+    active: bool
+    team: bool
+    suffix: bool
+    position: bool
 
 
 def match_players(
-    index: PlayerIndex, externals: Sequence[ExternalPlayer], birthdays: Mapping[int, date] | None = None
+    index: PlayerIndex,
+    externals: Sequence[ExternalPlayer],
+    birthdays: Mapping[int, date] | None = None,
+    past_teams: Collection[tuple[int, int, int]] = (),
 ) -> list[Player | None]:
-    """One match or None for each of `externals`.
+    """One match or None for each of `externals`. A short form or an initial also needs his team or birthday to agree.
 
-    By full name first; then, among players still unmatched, by surname and first-name prefix (Nic for Nicolas).
+    `past_teams` is a set of (athlete id, season, team id), for lists from past seasons.
     """
-
-    def birthday_agrees(external: ExternalPlayer, player: Player) -> bool | None:
-        ours = (birthdays or {}).get(player.athlete_id)
-        # Sources misprint days and months, but a namesake is born in another year.
-        return abs((ours - external.born).days) < 400 if ours and external.born else None
-
-    def evidence(external: ExternalPlayer, player: Player) -> tuple[bool, ...]:
-        same_name = fold(external.name) == fold(player.name)
-        return bool(birthday_agrees(external, player)), external.team_id == player.team_id, same_name, player.current
-
-    def best(external: ExternalPlayer, players: Sequence[Player]) -> Player | None:
-        fits = {
-            player: evidence(external, player) for player in players if birthday_agrees(external, player) is not False
-        }
-        strongest = [player for player, support in fits.items() if support == max(fits.values())]
-        return strongest[0] if len(strongest) == 1 else None
-
-    matches = [
-        best(one, index.named(one.name) or index.named(_OTHER_NAME.get(bare(one.name), ""))) for one in externals
-    ]
-    taken, by_surname = set(matches), defaultdict(list)
-    for player in index.by_id.values():
-        if player.current and player not in taken:
-            by_surname[bare(player.name).rpartition(" ")[2]].append(player)
+    matches: list[Player | None] = [None] * len(externals)
+    claims: dict[tuple[Player, int | None], dict[int, _Evidence]] = defaultdict(dict)
     for number, external in enumerate(externals):
-        if matches[number] is None:
-            name = bare(external.name)
-            near = [
-                player
-                for player in by_surname[name.rpartition(" ")[2]]
-                if bare(player.name)[:PREFIX_LENGTH] == name[:PREFIX_LENGTH] and any(evidence(external, player)[:2])
-            ]
-            matches[number] = best(external, near)
+        name = Name.read(external.name)
+        for fit, players in index.written_as(name):
+            weighed = {one: _weigh(index, external, name, fit, one, birthdays or {}, past_teams) for one in players}
+            if fits := {player: evidence for player, evidence in weighed.items() if evidence}:
+                strongest = max(fits.values())
+                best = [player for player, evidence in fits.items() if evidence == strongest]
+                if len(best) == 1:
+                    claims[best[0], external.season][number] = strongest
+                break
 
-    # Where several match one player, keep only the match with strictly the best evidence.
-    for matched, times_matched in Counter(matches).items():
-        if matched and times_matched > 1:
-            support = {
-                number: evidence(externals[number], matched) for number, one in enumerate(matches) if one == matched
-            }
-            for number, own in support.items():
-                if any(other >= own for other_number, other in support.items() if other_number != number):
-                    matches[number] = None
+    # Of several entries that fit one player, only the best is he. Over a season, though, he is listed for each team.
+    for (player, season), entries in claims.items():
+        strongest = max(entries.values())
+        numbers = [number for number, evidence in entries.items() if evidence == strongest]
+        if season is not None:
+            numbers = list(entries)
+        if season is not None or len(numbers) == 1:
+            for number in numbers:
+                matches[number] = player
     return matches
+
+
+def _weigh(
+    index: PlayerIndex,
+    external: ExternalPlayer,
+    name: Name,
+    fit: Fit,
+    player: Player,
+    birthdays: Mapping[int, date],
+    past_teams: Collection[tuple[int, int, int]],
+) -> _Evidence | None:
+    """None if he is somebody else, or too little says that he is not."""
+    ours, suffix = birthdays.get(player.athlete_id), index.name_of(player).suffix
+    birthday = bool(ours and external.born)
+    if ours and external.born and abs((ours - external.born).days) >= BIRTHDAY_SLACK_DAYS:
+        return None
+    season = external.season or index.latest_season
+    since_his_last = season >= player.last_season
+    active = player.current if since_his_last and external.season is None else _played_around(player, season, 1)
+    team = (player.athlete_id, season, external.team_id) in past_teams
+    team |= active and since_his_last and external.team_id == player.team_id
+    if not birthday:
+        # Without a team or a season, the list may be of everyone who ever played.
+        dated = bool(external.team_id or external.season)
+        wrong_era = dated and not _played_around(player, season, SEASONS_UNSEEN)
+        # Sites add and drop a suffix freely, so one that we lack rules out only a player who has retired.
+        clashes = not team if suffix else not active and name.suffix != "sr"
+        other_generation = name.suffix not in ("", suffix) and clashes
+        if wrong_era or other_generation or (fit != Fit.WHOLE and not team):
+            return None
+    plays_there = player.plays_any(position_groups(external.position))
+    return _Evidence(birthday, fit == Fit.WHOLE, active, team, name.suffix == suffix, plays_there)
+
+
+def _played_around(player: Player, season: int, slack: int) -> bool:
+    return player.first_season - slack <= season and (player.current or season <= player.last_season + slack)

@@ -1,11 +1,46 @@
-"""Nicknames, normalised by `fold`, and the name on the box score."""
+"""The other things that players are called."""
 
+# Whole names under which different sites list one player.
+OTHER_NAMES = (
+    ("Ace Bailey", "Airious Bailey"),
+    ("Bam Adebayo", "Edrice Adebayo"),
+    ("Bones Hyland", "Nah'Shon Hyland"),
+    ("Bub Carrington", "Carlton Carrington"),
+    ("Cui Yongxi", "Yongxi Cui"),
+    ("Didi Louzada", "Marcos Louzada Silva"),
+    ("Enes Freedom", "Enes Kanter"),
+    ("GG Jackson", "Gregory Jackson"),
+    ("Hansen Yang", "Yang Hansen"),
+    ("KJ Martin", "Kenyon Martin Jr."),
+    ("Mo Bamba", "Mohamed Bamba"),
+    ("Moe Wagner", "Moritz Wagner"),
+    ("Nate Williams", "Jeenathan Williams"),
+    ("Nene", "Nene Hilario"),
+    ("Scoot Henderson", "Sterling Henderson"),
+    ("Zhou Qi", "Qi Zhou"),
+)
+
+# Forms of one given name. A name that is only cut short, like Cam for Cameron, needs no entry.
+GIVEN_NAMES = (
+    *("andrew andy drew", "anthony tony", "charles charlie chuck", "daniel danny", "david dave"),
+    *("edward ed eddie", "gregory greg", "ishmael ishmail ish", "jacob jake", "james jim jimmy", "jeffrey jeffery"),
+    *("john johnny jon", "joseph joe joey", "juan juancho", "kenneth kenny", "louis lou", "matthew matt"),
+    *("maurice moe mo", "michael mike", "nathan nathaniel nate", "nicholas nicolas nick nic", "patrick patty"),
+    *("raymond ray", "richard rich rick ricky", "robert rob bob bobby", "stephen steven steve", "thomas tom tommy"),
+    *("vincent vince", "william will bill billy willy", "zachary zach zack"),
+)
+
+# Normalised by `fold`, and the name on the box score. Greats from before any data are here so that their nicknames
+# do not find someone else.
 NICKNAMES = {
     "ad": "Anthony Davis",
+    "ai": "Allen Iverson",
     "alpi": "Alperen Sengun",
-    "ant": "Anthony Edwards",
     "ant man": "Anthony Edwards",
+    "ant": "Anthony Edwards",
     "antman": "Anthony Edwards",
+    "bird": "Larry Bird",
+    "black mamba": "Kobe Bryant",
     "boogie": "DeMarcus Cousins",
     "book": "Devin Booker",
     "bron": "LeBron James",
@@ -16,8 +51,11 @@ NICKNAMES = {
     "ddv": "Donte DiVincenzo",
     "dfs": "Dorian Finney-Smith",
     "dlo": "D'Angelo Russell",
+    "dwade": "Dwyane Wade",
     "fvv": "Fred VanVleet",
+    "gg": "GG Jackson",
     "greek freak": "Giannis Antetokounmpo",
+    "hakeem": "Hakeem Olajuwon",
     "hali": "Tyrese Haliburton",
     "ihart": "Isaiah Hartenstein",
     "iq": "Immanuel Quickley",
@@ -29,15 +67,19 @@ NICKNAMES = {
     "joker": "Nikola Jokic",
     "jt": "Jayson Tatum",
     "jv": "Jonas Valanciunas",
+    "kareem": "Kareem Abdul-Jabbar",
     "kat": "Karl-Anthony Towns",
     "kcp": "Kentavious Caldwell-Pope",
     "kd": "Kevin Durant",
+    "kg": "Kevin Garnett",
     "king james": "LeBron James",
     "klaw": "Kawhi Leonard",
     "kp": "Kristaps Porzingis",
     "kpj": "Kevin Porter Jr.",
     "lbj": "LeBron James",
     "luka": "Luka Doncic",
+    "magic": "Magic Johnson",
+    "mj": "Michael Jordan",
     "mpj": "Michael Porter Jr.",
     "naw": "Nickeil Alexander-Walker",
     "og": "OG Anunoby",
@@ -45,9 +87,11 @@ NICKNAMES = {
     "pg13": "Paul George",
     "russ": "Russell Westbrook",
     "sga": "Shai Gilgeous-Alexander",
+    "shaq": "Shaquille O'Neal",
     "spicy p": "Pascal Siakam",
     "spida": "Donovan Mitchell",
     "steph": "Stephen Curry",
+    "t mac": "Tracy McGrady",
     "the beard": "James Harden",
     "the brow": "Anthony Davis",
     "the joker": "Nikola Jokic",
@@ -55,8 +99,10 @@ NICKNAMES = {
     "thj": "Tim Hardaway Jr.",
     "time lord": "Robert Williams III",
     "tjd": "Trayce Jackson-Davis",
+    "tmac": "Tracy McGrady",
     "vooch": "Nikola Vucevic",
     "wcj": "Wendell Carter Jr.",
     "wemby": "Victor Wembanyama",
+    "wilt": "Wilt Chamberlain",
     "zu": "Ivica Zubac",
 }

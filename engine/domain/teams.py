@@ -6,7 +6,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from engine.core.errors import InputError
-from engine.domain.names import fold
+from engine.domain.spelling import fold
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Everything that an answer may know at one moment: a snapshot, the news, and the projections made from both."""
 
 import hashlib
-from collections.abc import Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -13,6 +13,7 @@ import pyarrow as pa
 
 from engine.core.caching import Cache
 from engine.core.clock import slate_day
+from engine.core.errors import AmbiguousNameError
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.news import News
@@ -76,8 +77,16 @@ class Forecast:
         ]
         return {team_id for game in games if game.tip <= self.now for team_id in (game.home_id, game.away_id)}
 
-    def find_player(self, typed: str, *, prefer_current: bool = True) -> Player:
-        return self.players.find(self.choices.get(typed, typed), prefer_current=prefer_current)
+    def find_player(
+        self, typed: str, *, prefer_current: bool = True, among: Callable[[Player], bool] | None = None, repeat: int = 0
+    ) -> Player:
+        """`repeat` counts earlier uses of the same text in one command, each of which may mean another man."""
+        key = f"{typed}\n{repeat}" if repeat else typed
+        try:
+            return self.players.find(self.choices.get(key, typed), prefer_current=prefer_current, among=among)
+        except AmbiguousNameError as error:
+            error.key = key
+            raise
 
     def name_of(self, athlete_id: int) -> str:
         return self.players.by_id[athlete_id].name

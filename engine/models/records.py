@@ -22,7 +22,7 @@ def records(history: History) -> dict[str, pd.DataFrame]:
 
 
 def _people(history: History) -> pd.DataFrame:
-    """The fields of a Player, sorted by career fantasy points with a half-life of one year."""
+    """The required fields of a Player, sorted by career fantasy points with a half-life of one year."""
     box = history.box
     fame = pd.Series(counts_of(box) @ FANTASY_WEIGHTS * 0.5 ** ((box.day.max() - box.day).dt.days / 365))
     last = box.assign(fame=fame.groupby(box.athlete_id).transform("sum")).drop_duplicates("athlete_id", keep="last")

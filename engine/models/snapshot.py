@@ -140,7 +140,13 @@ class Snapshot:
     @cached_property
     def people(self) -> list[Player]:
         """Everyone with a box score, the best known first."""
-        columns = (column.tolist() for _, column in self._table("people").items())
+        seasons = self.seasons.table
+        first = seasons.season.groupby(seasons.athlete_id).min()
+        peak = seasons.points[seasons.regular].groupby(seasons.athlete_id).max()
+        people = self._table("people").copy()
+        people["first_season"] = people.athlete_id.map(first).fillna(people.season).astype(int)
+        people["peak"] = people.athlete_id.map(peak).fillna(0)
+        columns = (column.tolist() for _, column in people.items())
         return [Player(*row) for row in zip(*columns, strict=True)]
 
     @cached_property

@@ -99,7 +99,11 @@ def weigh_trade(values: Valuation, team: FantasyTeam, give: Sequence[str], get: 
     if not values.by_period(values.season).any():
         raise InputError("No games are left on the schedule, so a trade changes nothing this season.")
     leaving, coming = (
-        {(found := values.forecast.find_player(name)).athlete_id: found for name in names} for names in (give, get)
+        {
+            (found := values.forecast.find_player(name)).athlete_id: found
+            for name in values.forecast.players.rejoin(names)
+        }
+        for names in (give, get)
     )
     owners = values.league.owners
     if strays := [player.name for athlete_id, player in leaving.items() if owners.get(athlete_id) != team]:

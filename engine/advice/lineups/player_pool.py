@@ -18,6 +18,7 @@ from engine.domain.names import PlayerIndex
 from engine.domain.news import Status
 from engine.domain.players import Player
 from engine.domain.slots import fill_slots
+from engine.domain.teams import team_spelt
 from engine.forecast.points import range_80
 
 DOUBTS = (Status.DOUBTFUL, Status.DAY_TO_DAY)
@@ -125,7 +126,12 @@ class PlayerPool:
 def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> list[Listing]:
     if not names:
         return []
-    index = PlayerIndex(Player(number, listing.name, 0, listing.team, 0, True) for number, listing in enumerate(people))
+    listed = (
+        Player(number, listing.name, team.team_id if (team := team_spelt(listing.team)) else 0, "", 0, True)
+        for number, listing in enumerate(people)
+    )
+    index = PlayerIndex(listed, complete=False)
+    names = index.rejoin(names)
     return [
         people[number] for number in dict.fromkeys(index.find(choices.get(name, name)).athlete_id for name in names)
     ]

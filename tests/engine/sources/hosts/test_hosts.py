@@ -8,10 +8,11 @@ from espn_api.basketball.constant import STATS_MAP
 
 from engine.core.clock import NEW_YORK, night_of
 from engine.domain.league_rules import points_scoring
-from engine.domain.names import PlayerIndex, bare
+from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.players import Player
 from engine.domain.scoring import STATS
+from engine.domain.spelling import Name
 from engine.models.records import records
 from engine.sources.hosts.espn import matchup_dates, read_espn_league
 from engine.sources.hosts.sleeper import SleeperPayloads, match_sleeper_players, read_sleeper_league
@@ -108,7 +109,7 @@ def test_sleepers_players_are_matched_and_none_wrongly(real_history):
         same_birthday = str(ours.born)[:10] == player["birth_date"]
         same_build = ours.height != ours.height or abs(ours.height - float(player["height"] or ours.height)) <= 4
         assert same_birthday or (
-            same_build and set(bare(ours["name"]).split()) & set(bare(player["full_name"]).split())
+            same_build and set(Name.read(ours["name"]).words) & set(Name.read(player["full_name"]).words)
         ), ours["name"]
 
 
