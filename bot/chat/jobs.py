@@ -11,6 +11,7 @@ from bot.app.state import post_claims
 from bot.app.state.database import Database
 from bot.app.state.servers import forget_absent_servers
 from bot.chat.client import SixthMan
+from bot.chat.post_schedule import NEWS_JOB
 from engine.core.clock import Clock
 
 
@@ -32,6 +33,8 @@ def schedule_jobs(bot: SixthMan, scheduler: Scheduler) -> None:
     scheduler.every_minute("heartbeat", once_ready(heartbeat))
     if settings.schedule.retrain:
         scheduler.every_minute(RETRAIN_JOB.name, bot.retraining.run_if_due)
+    # The posts' job refreshes the news too, but it does not start again while it is waiting for the database.
+    scheduler.every_minute(NEWS_JOB.name, once_ready(bot.posts.refresh_news))
     for job in bot.posts.jobs:
         scheduler.every_minute(job.name, once_ready(partial(bot.posts.run, job)))
     scheduler.hourly("clean-up", once_ready(partial(delete_old_rows, bot.database, bot.has_left, bot.clock)))

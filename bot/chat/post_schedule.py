@@ -1,7 +1,6 @@
 """Each minute: take the newest snapshot and news, then send whatever is due."""
 
 import asyncio
-import logging
 from collections.abc import Callable, Iterable
 
 import discord
@@ -13,14 +12,13 @@ from bot.app.state import post_claims
 from bot.app.state.database import Database
 from bot.app.state.servers import posting_servers
 from bot.chat.post_sender import PostSender
-from bot.chat.posts import POSTS_JOB, DuePost, PostRound, PostType
+from bot.chat.posts import POSTS_JOB, DuePost, PostRound, PostType, SlowPosts, failure_of
 from bot.chat.transactions import Transactions
 from engine.core.clock import Clock
-from engine.core.errors import SixthManError, plain_cause
-
-log = logging.getLogger(__name__)
 
 NEWS_JOB = Job("news", "Injury news and scores")
+# After this long the posts go ahead with the news that we have.
+NEWS_WAIT_SECONDS = 30
 
 
 class PostSchedule:
@@ -37,6 +35,8 @@ class PostSchedule:
         self._get_guild, self._clock = get_guild, clock
         self.types: list[PostType] = []
         self.sender = PostSender(get_guild, transactions, clock, self._on_sent)
+        self._refreshing: asyncio.Task[None] | None = None
+        self._follow_scores = False
 
     def register(self, post: PostType) -> None:
         self.types.append(post)
@@ -45,11 +45,17 @@ class PostSchedule:
     def jobs(self) -> list[Job]:
         return list(dict.fromkeys([POSTS_JOB, *(post.job for post in self.types)]))
 
+    def refresh_news(self) -> asyncio.Task[None]:
+        """Starts a refresh, or returns the one under way. It never uses the database, so it goes on without one."""
+        if self._refreshing is None or self._refreshing.done():
+            self._refreshing = asyncio.create_task(asyncio.to_thread(self._recorded, NEWS_JOB, self._refresh))
+        return self._refreshing
+
     async def run(self, job: Job) -> list[asyncio.Task[None]]:
         """Returns the deliveries that it started. POSTS_JOB refreshes the news first."""
         if job == POSTS_JOB:
-            await asyncio.to_thread(self._recorded, NEWS_JOB, self._refresh)
-        due: list[DuePost] = []
+            await asyncio.wait([self.refresh_news()], timeout=NEWS_WAIT_SECONDS)
+        due: list[DuePost | SlowPosts] = []
         await asyncio.to_thread(self._recorded, job, lambda: self._plan(job, due))
         return self.sender.dispatch(due)
 
@@ -62,11 +68,8 @@ class PostSchedule:
         """`work` returns what went wrong, if anything did."""
         try:
             failure = work()
-        except (SixthManError, OSError) as error:
-            failure = plain_cause(error)
-        except Exception:
-            log.exception("The %s job failed.", job.name)
-            failure = "A fault on my side, which is in my log."
+        except Exception as error:
+            failure = failure_of(error)
         self._records.finish(job.name, self._clock(), failure)
 
     def _round(self) -> PostRound:
@@ -75,33 +78,35 @@ class PostSchedule:
         return PostRound(self._forecasts.forecast(), servers, self._database)
 
     def _refresh(self) -> str | None:
-        if forecast := self._forecasts.refresh():
-            post_round = self._round()
-            if any(post.needs_scores(post_round) for post in self.types if post.needs_scores):
-                forecast = self._forecasts.refresh(follow_scores=True)
+        # Each round of posts must ask again, so that the scoreboard is not polled for as long as they are failing.
+        follow_scores, self._follow_scores = self._follow_scores, False
+        forecast = self._forecasts.refresh(follow_scores=follow_scores)
         self._forecasts.warm_up()
         return forecast.news.trouble if forecast else None
 
-    def _plan(self, job: Job, due: list[DuePost]) -> str | None:
+    def _plan(self, job: Job, due: list[DuePost | SlowPosts]) -> str | None:
         """Fills `due`. One kind of post failing does not hold back the others."""
         if self._forecasts.current is None:
             return None
-        planners = [post.plan for post in self.types if post.plan and post.job == job]
-        post_round, failure = self._round(), None
+        post_round = self._round()
+
+        def plan(kind: PostType) -> Iterable[DuePost | SlowPosts]:
+            if kind.needs_scores and kind.needs_scores(post_round):
+                self._follow_scores = True
+            return kind.plan(post_round) if kind.plan else ()
+
+        planned = list(post_round.each([kind for kind in self.types if kind.job == job], plan))
+        planned += _unconfirmed(post_round) if job == POSTS_JOB else ()
         wanted: dict[tuple[int, str], DuePost] = {}
-        for planner in [*planners, _unconfirmed] if job == POSTS_JOB else planners:
-            try:
-                for post in planner(post_round):
-                    wanted.setdefault((post.server.guild_id, post.key), post)
-            except SixthManError as error:
-                failure = str(error)
-            except Exception:
-                log.exception("Looking for due posts failed.")
-                failure = "Some posts could not be planned; the cause is in my log."
+        for post in planned:
+            if isinstance(post, SlowPosts):
+                due.append(post)
+            else:
+                wanted.setdefault((post.server.guild_id, post.key), post)
         with self._database.session() as session:
             taken = post_claims.unavailable(session, {key for _, key in wanted}, self._clock())
         due += [post for name, post in wanted.items() if name not in taken]
-        return failure
+        return next(iter(post_round.failures), None)
 
 
 def _unconfirmed(post_round: PostRound) -> Iterable[DuePost]:

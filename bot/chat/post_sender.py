@@ -7,7 +7,9 @@ the channel is searched for the message before it is sent again.
 import asyncio
 import hashlib
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Coroutine, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -18,7 +20,7 @@ from sqlalchemy.orm import Session
 from bot.app.state import post_claims as claims
 from bot.app.state.schema import Post
 from bot.chat.embeds import Message, Reply
-from bot.chat.posts import DuePost
+from bot.chat.posts import DuePost, SlowPosts, failure_of
 from bot.chat.transactions import Transactions
 from engine.core.clock import Clock
 from engine.core.errors import SixthManError
@@ -48,6 +50,11 @@ def postable_channel(guild: discord.Guild, channel_id: int | None) -> discord.Te
     if not isinstance(channel, discord.TextChannel):
         raise UndeliverableError("The channel for my posts is gone. Pick another with /setup.")
     allowed = channel.permissions_for(guild.me)
+    if not allowed.view_channel:
+        # Discord hides such a channel's name from us, and may send ___hidden___ in its place.
+        raise UndeliverableError(
+            "I lack View Channel in the channel for my posts. Grant that, or pick another channel."
+        )
     if missing := [label for name, label in NEEDED_PERMISSIONS.items() if not getattr(allowed, name)]:
         raise UndeliverableError(
             f"I lack {', '.join(missing)} in #{channel.name}. Grant that, or pick another channel."
@@ -65,18 +72,26 @@ class PostSender:
     ) -> None:
         self._get_guild, self._transactions, self._clock, self._on_sent = get_guild, transactions, clock, on_sent
         self._sending = asyncio.Semaphore(SENDS_AT_ONCE)
-        self._under_way: dict[tuple[int, str], asyncio.Task[None]] = {}
+        # By server and key; the fetch for SlowPosts has no server.
+        self._under_way: dict[tuple[int | None, str], asyncio.Task[None]] = {}
 
-    def dispatch(self, posts: Iterable[DuePost]) -> list[asyncio.Task[None]]:
+    def dispatch(self, posts: Iterable[DuePost | SlowPosts]) -> list[asyncio.Task[None]]:
         """Each post gets a task of its own, so that a slow server holds up no other."""
         started = []
+
+        def start(name: tuple[int | None, str], work: Coroutine[Any, Any, None]) -> None:
+            task = self._under_way[name] = asyncio.create_task(work)
+            task.add_done_callback(lambda _: self._under_way.pop(name))
+            started.append(task)
+
         for due in posts:
-            name = (due.server.guild_id, due.key)
-            guild = self._get_guild(due.server.guild_id)
+            if isinstance(due, SlowPosts):
+                if (None, due.key) not in self._under_way:
+                    start((None, due.key), self._fetch_and_deliver(due))
+                continue
+            guild, name = self._get_guild(due.server.guild_id), (due.server.guild_id, due.key)
             if guild and not guild.unavailable and name not in self._under_way:
-                task = self._under_way[name] = asyncio.create_task(self._deliver(guild, due))
-                task.add_done_callback(lambda _, name=name: self._under_way.pop(name))  # type: ignore[misc]
-                started.append(task)
+                start(name, self._deliver(guild, due))
         return started
 
     async def stop(self) -> None:
@@ -84,6 +99,22 @@ class PostSender:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _fetch_and_deliver(self, slow: SlowPosts) -> None:
+        # Not a shared pool, which a few hanging calls would fill.
+        thread = ThreadPoolExecutor(1, slow.key)
+        try:
+            posts = await asyncio.get_running_loop().run_in_executor(thread, slow.plan)
+        except Exception as error:
+            why = f"A post could not be made. {failure_of(error)}"
+            log.warning("Post %s failed: %s", slow.key, why)
+            with suppress(SixthManError):
+                for server in slow.servers:
+                    await self._record(claims.record_failure, server.guild_id, why, self._clock())
+        else:
+            await asyncio.gather(*self.dispatch(posts))
+        finally:
+            thread.shutdown(wait=False)
 
     async def _deliver(self, guild: discord.Guild, due: DuePost) -> None:
         async with self._sending:

@@ -1,7 +1,9 @@
 """What an extension registers to make a scheduled post."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+import logging
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 from sqlalchemy.orm import Session
 
@@ -11,9 +13,23 @@ from bot.app.state.database import Database
 from bot.app.state.schema import Server
 from bot.cards.card import Card
 from bot.chat.embeds import Reply
+from engine.core.errors import NotReadyError, SixthManError, plain_cause
 from engine.forecast.current import Forecast
 
+log = logging.getLogger(__name__)
+
+Item = TypeVar("Item")
+Planned = TypeVar("Planned")
+
 POSTS_JOB = Job("posts", "Picks and alerts")
+
+
+def failure_of(error: Exception) -> str:
+    """Its cause, for /status. A fault of our own is logged, and not described."""
+    if isinstance(error, SixthManError | OSError):
+        return plain_cause(error)
+    log.error("A scheduled job failed.", exc_info=error)
+    return "A fault on my side, which is in my log."
 
 
 @dataclass(frozen=True)
@@ -31,6 +47,17 @@ class DuePost:
 
 
 @dataclass(frozen=True)
+class SlowPosts:
+    """Posts that need a call to a slow service. `plan` runs on a thread of its own, so it holds up no other post."""
+
+    # The posts' key. While one `plan` for it is running, no other is started.
+    key: str
+    # A failure shows in these servers' /status.
+    servers: list[Server]
+    plan: Callable[[], list[DuePost]]
+
+
+@dataclass(frozen=True)
 class PostRound:
     """What each `PostType.plan` is given, once a minute."""
 
@@ -38,6 +65,19 @@ class PostRound:
     # This process's servers that have a channel for posts.
     servers: list[Server]
     database: Database
+    # Why any post could not be planned.
+    failures: list[str] = field(default_factory=list)
+
+    def each(self, items: Iterable[Item], plan: Callable[[Item], Iterable[Planned]]) -> Iterator[Planned]:
+        """Plans each server, game or kind of post on its own, so that a fault in one stops no other."""
+        for item in items:
+            try:
+                yield from plan(item)
+            except NotReadyError:
+                # With the database down, every other item would only wait for it and fail too.
+                raise
+            except Exception as error:
+                self.failures.append(failure_of(error))
 
     def wanting(self, kind: str, among: set[int] | None = None) -> list[Server]:
         """The servers that have this kind of post turned on."""
@@ -62,12 +102,14 @@ class PostType:
     label: str
     description: str
     # Every post that is due now, sent already or not. None for a switch that only changes another post.
-    plan: Callable[[PostRound], Iterable[DuePost]] | None = None
+    plan: Callable[[PostRound], Iterable[DuePost | SlowPosts]] | None = None
     # Posts that wait on a slow service take a job of their own.
     job: Job = POSTS_JOB
-    # Whether the scoreboard should be fetched this minute.
+    # Whether the scoreboard should be fetched every minute for now.
     needs_scores: Callable[[PostRound], bool] | None = None
     # Called with the server and key of any post that is known to have arrived, in the transaction that records it.
     on_sent: Callable[[Session, int, str], None] | None = None
+    # Why it would not appear in a server that has it on, if there is a reason, for /setup to say.
+    obstacle: Callable[[Session, Server], str | None] | None = None
     # What /setup's test post shows.
     sample: Callable[[Server], Card] | None = None

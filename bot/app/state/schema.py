@@ -115,6 +115,7 @@ class PostedGame(OfServer):
 
     day: Mapped[date] = part_of_key()
     game_id: Mapped[int] = part_of_key()
+    # As scheduled when it was posted, and the real one once it is graded.
     tip: Mapped[datetime]
     home_id: Mapped[int]
     away_id: Mapped[int]
@@ -131,6 +132,8 @@ class MemberPick(OfServer):
     user_id: Mapped[int] = mapped_column(primary_key=True, index=True)
     name: Mapped[str]
     team_id: Mapped[int]
+    # A pick counts only if this is before the real tip-off. None for one stored before times were kept.
+    picked_at: Mapped[datetime | None]
 
 
 class Follow(OfServer):
@@ -142,20 +145,26 @@ class Follow(OfServer):
     subject_id: Mapped[int] = part_of_key()
 
 
-class Watch(Base):
-    """A followed player's projection as last seen, and as it was before the last large move. One for all servers."""
+class Watch(OfServer):
+    """What a server was last told about a player who is followed there."""
 
     __tablename__ = "watches"
 
     athlete_id: Mapped[int] = part_of_key()
-    game_id: Mapped[int]
-    injuries: Mapped[str]
-    injuries_at: Mapped[datetime]
-    mean: Mapped[float]
+    # As told, by the injury list that was fetched at `told_at`. No status means that he was not on it.
+    status: Mapped[str | None]
     chance: Mapped[float]
-    moved_at: Mapped[datetime | None]
-    mean_before: Mapped[float | None]
-    chance_before: Mapped[float | None]
+    told_at: Mapped[datetime]
+    # How far his teammates' injuries have moved his projection since, in DraftKings points.
+    untold_points: Mapped[float]
+    # What an alert says, from the attempt to send it until it is known to have arrived.
+    sending: Mapped[dict[str, Any] | None]
+    # His `Outlook` when it last changed, from which the next move is measured.
+    seen_at: Mapped[datetime]
+    game_id: Mapped[int]
+    team_id: Mapped[int | None]
+    teammates: Mapped[str | None]
+    mean: Mapped[float | None]
 
 
 class LeagueLink(OfServer):

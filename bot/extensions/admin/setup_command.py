@@ -50,7 +50,8 @@ def setup_command(posts: Sequence[PostType], database: Database, clock: Clock) -
                 server.posts = [kind for kind, on in switches.items() if on or (on is None and kind in server.posts)]
                 server.failed_at = None
                 post_claims.retry_now(session, server.guild_id, clock())
-            return Reply(setup_card(server, posts, clock()), partial(_TestPost, posts))
+                card = setup_card(session, server, posts, interaction.client.forecasts.current, clock())
+            return Reply(card, partial(_TestPost, posts))
 
         await reply(interaction, save, private=True, queue=interaction.client.database_work)
 

@@ -9,6 +9,7 @@ from bot.chat.posts import PostType
 from bot.extensions.league.advice_commands import AdviceCommands
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.link_commands import LeagueCommands
+from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
 
 
@@ -21,7 +22,14 @@ async def setup(bot: SixthMan) -> None:
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")
     bot.posts.register(
-        PostType(WEEKLY, "league weeks", "Your league's weekly preview and recap", partial(due_weekly, leagues), job)
+        PostType(
+            WEEKLY,
+            "league weeks",
+            "Your league's weekly preview and recap",
+            partial(due_weekly, leagues),
+            job,
+            obstacle=weekly_obstacle,
+        )
     )
     bot.posts.register(
         PostType(
@@ -30,5 +38,6 @@ async def setup(bot: SixthMan) -> None:
             "A warning when a starter in your league is ruled out",
             partial(due_starter_warnings, leagues),
             job,
+            obstacle=partial(starters_obstacle, bot.context.live_feeds.enabled),
         )
     )

@@ -1,24 +1,40 @@
-"""The card for an injury alert."""
+"""The cards for injury alerts."""
 
 from bot.cards.card import Card, Tone
 from bot.cards.words import freshness_note, injury_status, moment, percent, plain, span, versus
 from engine.advice.players import Projection
-from engine.forecast.freshness import Freshness
+from engine.forecast.current import Freshness
 
 
-def injury_alert_card(
-    now: Projection, mean_before: float, chance_before: float, absentees: str, scoring: str, freshness: Freshness
-) -> Card:
-    name, points = plain(now.player), f"{plain(scoring)} points ({span(now.p10, now.p90)})"
-    if abs(now.play_probability - chance_before) >= 0.2:
-        title = f"{name}: {injury_status(now.injury) if now.injury else 'off the injury list'}"
-        better = now.play_probability > chance_before
-        lines = [f"**{percent(now.play_probability)} to play**. If he does: {now.mean:.1f} {points}"]
-        lines = lines if now.play_probability else []
-    else:
-        better = now.mean > mean_before
-        title = f"{name}: projection {'up' if better else 'down'}"
-        cause = plain(absentees) if better and absentees else "His team's injury list has changed"
-        lines = [f"{mean_before:.1f} → **{now.mean:.1f}** {points}", cause]
-    game = f"{versus(now.game)} · {moment(now.game.tip)}" if now.game else ""
-    return Card(title, [*lines, game], footer=freshness_note(freshness), tone=Tone.GOOD if better else Tone.BAD)
+def status_alert_card(now: Projection, was: str | None, better: bool, scoring: str, freshness: Freshness) -> Card:
+    """`was` is the status that the server last heard of."""
+    title = f"{plain(now.player)}: {injury_status(now.injury) if now.injury else 'off the injury list'}"
+    lines = [f"He was listed as {was.lower()}."] if was else []
+    if now.game and now.game.tip <= freshness.now:
+        lines.append(f"His team's game {versus(now.game)} is under way.")
+    elif now.game:
+        if now.play_probability:
+            lines.append(
+                f"**{percent(now.play_probability)} to play**. If he does: {now.mean:.1f} {_range(now, scoring)}"
+            )
+        lines += _next_game(now)
+    return _alert(title, lines, better, freshness)
+
+
+def projection_alert_card(now: Projection, before: float, absentees: str, scoring: str, freshness: Freshness) -> Card:
+    better = now.mean > before
+    cause = plain(absentees) if better and absentees else "His team's injury list has changed"
+    lines = [f"{before:.1f} → **{now.mean:.1f}** {_range(now, scoring)}", cause, *_next_game(now)]
+    return _alert(f"{plain(now.player)}: projection {'up' if better else 'down'}", lines, better, freshness)
+
+
+def _range(now: Projection, scoring: str) -> str:
+    return f"{plain(scoring)} points ({span(now.p10, now.p90)})"
+
+
+def _next_game(now: Projection) -> list[str]:
+    return [f"Next game: {versus(now.game)} · {moment(now.game.tip)}"] if now.game else []
+
+
+def _alert(title: str, lines: list[str], better: bool, freshness: Freshness) -> Card:
+    return Card(title, lines, footer=freshness_note(freshness), tone=Tone.GOOD if better else Tone.BAD)

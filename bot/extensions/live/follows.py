@@ -24,8 +24,15 @@ def follow(session: Session, guild_id: int, user_id: int, kind: str, subject_id:
         raise InputError(f"You can follow {MOST_FOLLOWS} teams and players. Use /unfollow to make room.")
 
 
-def unfollow(session: Session, guild_id: int, user_id: int, kind: str, subject_id: int) -> None:
-    session.execute(delete(Follow).filter_by(guild_id=guild_id, user_id=user_id, kind=kind, subject_id=subject_id))
+def unfollow(session: Session, guild_id: int, user_id: int, kind: str, subject_id: int) -> bool:
+    """Whether the member was following it."""
+    follow = delete(Follow).filter_by(guild_id=guild_id, user_id=user_id, kind=kind, subject_id=subject_id)
+    return bool(session.connection().execute(follow).rowcount)
+
+
+def followed_in(session: Session, guild_id: int, kind: str) -> set[int]:
+    """The teams or players that anyone in the server follows."""
+    return set(session.scalars(select(Follow.subject_id).filter_by(guild_id=guild_id, kind=kind)))
 
 
 def followers(session: Session, kind: str) -> dict[int, set[int]]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 from datetime import timedelta
+from functools import partial
 
 from bot.app.state.schema import Server
-from bot.chat.posts import DuePost, PostRound
+from bot.chat.posts import DuePost, PostRound, SlowPosts
 from bot.extensions.live.follows import TEAM, followers
 from bot.extensions.live.halftime_card import halftime_card
 from engine.advice.halftime import live_halftime
 from engine.domain.news import LiveGame, Phase
 from engine.domain.teams import TEAMS
+from engine.forecast.current import Forecast
 from engine.sources.espn.live_feeds import LiveFeeds
 
 HALFTIME = "halftime"
@@ -23,26 +25,38 @@ def halftime_is_near(post_round: PostRound) -> bool:
         game.phase not in (Phase.FINAL, Phase.POSTPONED)
         and game.period <= 2
         and EARLIEST_HALFTIME <= post_round.forecast.now - game.tip <= LATEST_HALFTIME
-        for game, _, _ in _followed(post_round)
+        for game, _ in _followed(post_round)
     )
 
 
-def due_halftimes(live_feeds: LiveFeeds, post_round: PostRound) -> Iterator[DuePost]:
-    for game, team_id, servers in _followed(post_round):
-        key = f"halftime:{game.game_id}"
+def due_halftimes(live_feeds: LiveFeeds, post_round: PostRound) -> Iterator[SlowPosts]:
+    for game, sides in _followed(post_round):
+        key, servers = f"halftime:{game.game_id}", list(sides)
         if game.phase == Phase.HALFTIME and (waiting := post_round.not_yet_sent(key, servers)):
-            summary = live_feeds.summary(game.game_id)
-            if summary.half_score and summary.game.phase != Phase.FINAL:
-                card = halftime_card(live_halftime(post_round.forecast, TEAMS[team_id], summary))
-                yield from (DuePost.of_card(server, key, card) for server in waiting)
+            unsent = {server: sides[server] for server in waiting}
+            yield SlowPosts(key, waiting, partial(_posts, live_feeds, post_round.forecast, game, key, unsent))
 
 
-def _followed(post_round: PostRound) -> Iterator[tuple[LiveGame, int, list[Server]]]:
+def _posts(
+    live_feeds: LiveFeeds, forecast: Forecast, game: LiveGame, key: str, sides: dict[Server, int]
+) -> list[DuePost]:
+    summary = live_feeds.summary(game.game_id)
+    if not summary.half_score or summary.game.phase in (Phase.FINAL, Phase.POSTPONED):
+        return []
+    cards = {team_id: halftime_card(live_halftime(forecast, TEAMS[team_id], summary)) for team_id in {*sides.values()}}
+    return [DuePost.of_card(server, key, cards[team_id]) for server, team_id in sides.items()]
+
+
+def _followed(post_round: PostRound) -> Iterator[tuple[LiveGame, dict[Server, int]]]:
+    """Each followed game that has begun, with the team that each server follows: the home team, if it follows both."""
     begun = [game for game in post_round.forecast.news.games if game.tip <= post_round.forecast.now]
     if begun:
         with post_round.database.session() as session:
             servers_of = followers(session, TEAM)
         for game in begun:
-            for team_id in (game.home_id, game.away_id):
-                if servers := post_round.wanting(HALFTIME, servers_of.get(team_id, set())):
-                    yield game, team_id, servers
+            if sides := {
+                server: team_id
+                for team_id in (game.away_id, game.home_id)
+                for server in post_round.wanting(HALFTIME, servers_of.get(team_id, set()))
+            }:
+                yield game, sides

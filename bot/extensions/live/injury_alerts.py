@@ -1,91 +1,83 @@
-"""An alert when injury news moves a followed player's projection a lot."""
+"""An alert when injury news leaves a followed player far from what a server was last told."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.app.state.schema import Server, Watch
-from bot.app.state.servers import insert_if_new, scoring_of
+from bot.app.state.servers import scoring_of
 from bot.chat.embeds import Reply
 from bot.chat.posts import DuePost, PostRound
-from bot.extensions.live.alert_card import injury_alert_card
+from bot.extensions.live import watches
+from bot.extensions.live.alert_card import projection_alert_card, status_alert_card
 from bot.extensions.live.follows import PLAYER, followers
+from bot.extensions.live.watches import POINTS_MOVE, Outlook
 from engine.advice.players import project_next
 from engine.advice.reasons import absentees
+from engine.domain.news import Status
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast
 
 INJURIES = "injuries"
-# A move counts from this many DraftKings points, or this much of the chance to play.
-POINTS_MOVE, CHANCE_MOVE = 3.0, 0.3
+# A move in his projection waits until his game is this near. A change in his own status does not wait.
 LOOK_AHEAD = timedelta(hours=36)
-# An alert that could not be sent within this long is dropped.
-ALERT_EXPIRY = timedelta(hours=2)
 
 
 def due_alerts(post_round: PostRound) -> Iterator[DuePost]:
     forecast = post_round.forecast
-    if forecast.news.injuries_at is None:
-        return
+    followed: dict[int, set[int]] = defaultdict(set)
+    watched: dict[int, dict[int, Watch]] = defaultdict(dict)
     with post_round.database.session() as session:
         servers_of = followers(session, PLAYER)
-        watches = _update_watches(session, forecast, set(servers_of))
-    for watch in watches:
-        if watch.moved_at and forecast.now - watch.moved_at < ALERT_EXPIRY:
-            key = f"injury:{watch.athlete_id}:{watch.moved_at.timestamp():.0f}"
-            for server in post_round.wanting(INJURIES, servers_of[watch.athlete_id]):
-                yield DuePost(server, key, partial(_compose, forecast, watch, server))
+        for watch in session.scalars(select(Watch)):
+            watched[watch.guild_id][watch.athlete_id] = watch
+    for athlete_id, guild_ids in servers_of.items():
+        for guild_id in guild_ids:
+            followed[guild_id].add(athlete_id)
+    outlooks = watches.outlooks(forecast, set(servers_of))
+
+    def plan(server: Server) -> list[DuePost]:
+        wanted = followed[server.guild_id] if INJURIES in server.posts else set()
+        known, due = watched[server.guild_id], []
+        with post_round.database.session() as session:
+            # So that following him again, or switching alerts back on, does not announce old news.
+            if dropped := known.keys() - wanted:
+                session.execute(delete(Watch).filter_by(guild_id=server.guild_id).where(Watch.athlete_id.in_(dropped)))
+            for athlete_id in sorted(wanted & outlooks.keys()):
+                now, watch = outlooks[athlete_id], known.get(athlete_id)
+                if watch is None:
+                    watches.start_watch(session, server.guild_id, athlete_id, now)
+                # Another process may already have seen later news than ours.
+                elif now.seen_at >= max(watch.seen_at, watch.told_at):
+                    watches.observe(session, watch, now)
+                    if now.seen_at > watch.told_at and _is_news(forecast, watch, now):
+                        compose = partial(_compose, forecast, server, watch, now)
+                        due.append(DuePost(server, watches.alert_key(watch), compose))
+        return due
+
+    return post_round.each(post_round.servers, plan)
 
 
-def _update_watches(session: Session, forecast: Forecast, followed: set[int]) -> list[Watch]:
-    """Returns those whose game is soon and has not begun."""
-    projections, news = forecast.projections, forecast.news
-    injuries: dict[int, list[str]] = {}
-    for athlete_id, injury in sorted(news.injuries.items()):
-        if athlete_id in projections.row_of:
-            injuries.setdefault(projections.rows[projections.row_of[athlete_id]].team_id, []).append(
-                f"{athlete_id}:{injury.status}"
-            )
-    watches = {watch.athlete_id: watch for watch in session.scalars(select(Watch))}
-    means, soon = projections.points(DRAFTKINGS).mean.tolist(), []
-    for athlete_id in followed & projections.row_of.keys():
-        record = projections.rows[projections.row_of[athlete_id]]
-        seen = {
-            "game_id": record.game_id,
-            "injuries": ",".join(injuries.get(record.team_id, [])),
-            "injuries_at": news.injuries_at,
-            "mean": means[projections.row_of[athlete_id]],
-            "chance": record.play_probability,
-        }
-        if (watch := watches.get(athlete_id)) is None:
-            insert_if_new(session, Watch, athlete_id=athlete_id, **seen)
-            continue
-        imminent = forecast.now < record.tip <= forecast.now + LOOK_AHEAD
-        # Another process may already have seen later news than ours.
-        if seen["injuries_at"] >= watch.injuries_at:
-            if watch.game_id != record.game_id:
-                watch.moved_at = None
-            elif imminent and seen["injuries"] != watch.injuries and _is_large(watch, seen["mean"], seen["chance"]):
-                watch.moved_at, watch.mean_before, watch.chance_before = news.injuries_at, watch.mean, watch.chance
-            for name, value in seen.items():
-                setattr(watch, name, value)
-        if imminent:
-            soon.append(watch)
-    for athlete_id in watches.keys() - followed:
-        session.delete(watches[athlete_id])
-    return soon
+def _is_news(forecast: Forecast, watch: Watch, now: Outlook) -> bool:
+    if watches.status_is_news(watch, now):
+        return True
+    tip = forecast.projections.rows[forecast.projections.row_of[watch.athlete_id]].tip
+    moved = abs(watch.untold_points) >= POINTS_MOVE and now.status != Status.OUT
+    return moved and forecast.now < tip <= forecast.now + LOOK_AHEAD
 
 
-def _is_large(watch: Watch, mean: float, chance: float) -> bool:
-    return abs(chance - watch.chance) >= CHANCE_MOVE or (chance > 0 and abs(mean - watch.mean) >= POINTS_MOVE)
-
-
-def _compose(forecast: Forecast, watch: Watch, server: Server, session: Session) -> Reply:
-    scoring, row = scoring_of(server), forecast.projections.row_of[watch.athlete_id]
-    now, _ = project_next(forecast, forecast.players.by_id[watch.athlete_id], scoring)
-    before = now.mean * (watch.mean_before or watch.mean) / watch.mean
-    cause = absentees(forecast, forecast.projections.rows[row])
-    return Reply(injury_alert_card(now, before, watch.chance_before or 0, cause, scoring.name, forecast.freshness))
+def _compose(forecast: Forecast, server: Server, watch: Watch, now: Outlook, session: Session) -> Reply:
+    watches.note_sending(session, watch, now)
+    scoring, projections = scoring_of(server), forecast.projections
+    projection, _ = project_next(forecast, forecast.players.by_id[watch.athlete_id], scoring)
+    if watches.status_is_news(watch, now):
+        better = now.status is None or now.chance > watch.chance
+        return Reply(status_alert_card(projection, watch.status, better, scoring.name, forecast.freshness))
+    row = projections.row_of[watch.athlete_id]
+    before = projection.mean * (1 - watch.untold_points / float(projections.points(DRAFTKINGS).mean[row]))
+    cause = absentees(forecast, projections.rows[row])
+    return Reply(projection_alert_card(projection, before, cause, scoring.name, forecast.freshness))

@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from bot.extensions.picks.posted_picks import Tally
 
 LEADERBOARD_ROWS = 20
-GRADED_DAYS_SHOWN = 3
 
 
 def picks_card(
@@ -46,8 +45,9 @@ def picks_card(
         "Best value": [value_line(value) for value in values],
         "Likely winners" + (": pick yours below" if pickem else ""): [_winner(game) for game in picks.games],
     }
-    for tally in graded[-GRADED_DAYS_SHOWN:]:
-        sections[f"How {day_name(tally.day, picks.day)} went"] = _grades([tally])
+    for tally in graded:
+        heading = f"How {day_name(tally.day, picks.day)} went" + (", so far" if tally.waiting else "")
+        sections[heading] = _grades([tally], "A later post will finish this.")
     if ungraded:
         sections[f"How {day_name(ungraded, picks.day)} went"] = ["The box scores are not in yet."]
     return Card(title, lines, sections, footer, Tone.WARNING if stale else Tone.PLAIN)
@@ -65,7 +65,10 @@ def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> C
         (day_name(tally.day, tally.day), ours / count, theirs / count)
         for tally, count, ours, theirs in zip(compared, *sums, strict=True)
     )
-    lines = [f"{counted(len(days), 'day')} of picks, each stored before tip-off.", *_grades(days)]
+    lines = [
+        f"{counted(len(days), 'day')} of picks, each stored before tip-off.",
+        *_grades(days, "They will count once they are in."),
+    ]
     return Card(title, lines, {}, footer, chart=DailyErrors(points, freshness.simulated) if len(points) > 1 else None)
 
 
@@ -90,7 +93,7 @@ def _doubt(pick: PlayerPick) -> str:
 
 def _mover(pick: PlayerPick) -> str:
     reason = injury_status(pick.injury) + _doubt(pick) if pick.injury else plain(pick.reason)
-    return f"{_projection(pick)}\n↳ avg {pick.average:.1f} · {reason}"
+    return f"{_projection(pick)}\n↳ avg {pick.average:.1f}" + (f" · {reason}" if reason else "")
 
 
 def _winner(game: GamePick) -> str:
@@ -99,7 +102,7 @@ def _winner(game: GamePick) -> str:
     return f"{call} · {percent(max(chance, 1 - chance))} · {moment(game.tip, 't')}"
 
 
-def _grades(days: Sequence["Tally"]) -> list[str]:
+def _grades(days: Sequence["Tally"], when_finished: str) -> list[str]:
     def total(name: str) -> float:
         return sum(getattr(tally, name) for tally in days)
 
@@ -116,4 +119,6 @@ def _grades(days: Sequence["Tally"]) -> list[str]:
         lines.append(f"Winners called: {share('winners_called', 'games')}")
     if total("void"):
         lines.append(f"Void (sat or postponed): {counted(total('void'), 'player')}")
+    if total("waiting"):
+        lines.append(f"Still waiting for the box scores of {counted(total('waiting'), 'game')}. {when_finished}")
     return lines or ["Every pick was void."]

@@ -26,10 +26,16 @@ PICKS, PICKEM = "picks", "pickem"
 def due_picks(forecasts: ForecastCache, post_round: PostRound) -> Iterator[DuePost]:
     """A late post is still due for as long as one of the day's games has not begun."""
     now = post_round.forecast.now
-    if games_tonight(post_round.forecast):
-        for server in post_round.wanting(PICKS):
-            if post_time_has_come(server, now):
-                yield DuePost(server, picks_key(slate_day(now)), partial(_compose, forecasts, post_round, server))
+
+    def plan(server: Server) -> Iterator[DuePost]:
+        if post_time_has_come(server, now):
+            yield DuePost(server, picks_key(slate_day(now)), partial(_compose, forecasts, post_round, server))
+
+    return post_round.each(post_round.wanting(PICKS) if games_tonight(post_round.forecast) else [], plan)
+
+
+def pickem_obstacle(session: Session, server: Server) -> str | None:
+    return None if PICKS in server.posts else "its buttons go under the daily picks, which are off"
 
 
 def _compose(forecasts: ForecastCache, post_round: PostRound, server: Server, session: Session) -> Reply | None:

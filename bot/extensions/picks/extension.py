@@ -5,7 +5,7 @@ from functools import partial
 from bot.chat.client import SixthMan
 from bot.chat.posts import PostType
 from bot.extensions.picks.commands import PicksCommands
-from bot.extensions.picks.daily_post import PICKEM, PICKS, due_picks, sample_picks
+from bot.extensions.picks.daily_post import PICKEM, PICKS, due_picks, pickem_obstacle, sample_picks
 from bot.extensions.picks.pickem_buttons import MoreGamesButton, PickButton
 from bot.extensions.picks.posted_picks import mark_posted
 
@@ -23,4 +23,4 @@ async def setup(bot: SixthMan) -> None:
             sample=partial(sample_picks, bot.forecasts),
         )
     )
-    bot.posts.register(PostType(PICKEM, "pick'em", "Pick'em buttons under it"))
+    bot.posts.register(PostType(PICKEM, "pick'em", "Pick'em buttons under it", obstacle=pickem_obstacle))

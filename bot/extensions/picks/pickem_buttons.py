@@ -74,7 +74,9 @@ class PickButton(_Button, discord.ui.DynamicItem[discord.ui.Button[Any]], templa
         with bot.database.session() as session:
             games = posted_games(session, interaction.guild_id or 0, self.day)
             game = next((game for game in games if game.game_id == self.game_id), None)
-            picked = pick_winner(session, game, self.team_id, member.id, member.display_name, bot.clock())
+            picked = pick_winner(
+                session, game, self.team_id, member.id, member.display_name, bot.forecasts.current, bot.clock()
+            )
         mine = ", ".join(team_code(picked[game.game_id]) for game in games if game.game_id in picked)
         lines = [f"Your picks, {len(picked)} of {len(games)}: {mine}"]
         return Card(f"You picked {team_code(self.team_id)}", lines, footer="You can change a pick until its tip-off.")

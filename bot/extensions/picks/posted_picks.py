@@ -1,9 +1,10 @@
 """Posted picks: stored before tip-off, graded afterwards, and summed into a record."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from sqlalchemy import ColumnElement, case, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, case, delete, func, insert, or_, select, union, update
 from sqlalchemy.orm import Session
 
 from bot.app.state.schema import PostedDay, PostedGame, PostedPlayer
@@ -16,6 +17,8 @@ from engine.models.snapshot import Snapshot
 
 # Grades follow the league's stat corrections for this long.
 CORRECTIONS = timedelta(days=3)
+# The most days that one post reports on. Any more wait for the next.
+DAYS_REPORTED = 3
 _KEY = "picks:"
 
 FAVOURITE = case((PostedGame.home_chance >= 0.5, PostedGame.home_id), else_=PostedGame.away_id)
@@ -34,6 +37,8 @@ class Tally:
     average_miss: float = 0
     games: int = 0
     winners_called: int = 0
+    # Games with a pick, of the winner or of a player, that has no grade yet.
+    waiting: int = 0
 
 
 def picks_key(day: date) -> str:
@@ -83,11 +88,13 @@ def grade(session: Session, guild_id: int, snapshot: Snapshot) -> None:
     scorings: dict[date, Scoring] = {}
     for pick, posted in session.execute(select(PostedPlayer, PostedDay).where(*open_to_grading(PostedPlayer))).all():
         scoring = scorings[pick.day] = scorings.get(pick.day) or SCORING_FORMAT.validate_python(posted.scoring)
-        if result := points_scored(snapshot, pick.game_id, pick.day, pick.athlete_id, scoring):
+        if result := points_scored(snapshot, pick.game_id, posted.stored_at, pick.athlete_id, scoring):
             pick.graded, pick.actual = True, result.value
-    for game in session.scalars(select(PostedGame).where(*open_to_grading(PostedGame))).all():
-        if result := winner(snapshot, game.game_id, game.day):
+    for game, posted in session.execute(select(PostedGame, PostedDay).where(*open_to_grading(PostedGame))).all():
+        if result := winner(snapshot, game.game_id, posted.stored_at):
             game.graded, game.winner_id = True, None if result.value is None else int(result.value)
+            if game.winner_id:
+                game.tip = snapshot.results[game.game_id].tip.to_pydatetime()
 
 
 def tallies(session: Session, guild_id: int, since: date) -> list[Tally]:
@@ -113,23 +120,33 @@ def tallies(session: Session, guild_id: int, since: date) -> list[Tally]:
     for query in (players.group_by(pick.day), games.group_by(game.day)):
         for row in session.execute(query).mappings():
             days.setdefault(row["day"], {}).update(row)
-    return [Tally(**days[day]) for day in sorted(days)]  # type: ignore[arg-type]
+    ungraded = union(
+        *(
+            select(table.day, table.game_id).where(table.guild_id == guild_id, ~table.graded, table.day >= since)
+            for table in (pick, game)
+        )
+    )
+    waiting = Counter(session.scalars(ungraded))
+    return [Tally(**days[day], waiting=waiting[day]) for day in sorted(days)]  # type: ignore[arg-type]
 
 
 def take_unreported(session: Session, guild_id: int, today: date) -> tuple[list[Tally], date | None]:
-    """The grades for today's post to report, and the latest earlier day that still has none."""
-    new = or_(PostedDay.reported_on.is_(None), PostedDay.reported_on == today)
-    days = session.scalars(
-        select(PostedDay).filter_by(guild_id=guild_id, posted=True).where(PostedDay.day < today, new)
-    ).all()
+    """The grades for today's post to report, and the latest earlier day that still has none.
+
+    A day is reported again until a post that arrived has given all of its grades.
+    """
+    arrived = select(PostedDay).filter_by(guild_id=guild_id, posted=True)
+    posted_days = arrived.with_only_columns(PostedDay.day).correlate(None)
+    new = or_(PostedDay.reported_on.is_(None), PostedDay.reported_on.not_in(posted_days))
+    days = {posted.day: posted for posted in session.scalars(arrived.where(PostedDay.day < today, new))}
     if not days:
         return [], None
-    graded = {tally.day: tally for tally in tallies(session, guild_id, min(posted.day for posted in days))}
-    for posted in days:
-        posted.reported_on = today if posted.day in graded else None
-    ready = [graded[posted.day] for posted in days if posted.day in graded]
-    waiting = max((posted.day for posted in days if posted.day not in graded), default=None)
-    return sorted(ready, key=lambda tally: tally.day), waiting
+    graded = {tally.day: tally for tally in tallies(session, guild_id, min(days)) if tally.day in days}
+    reported = list(graded.values())[-DAYS_REPORTED:]
+    finished = {tally.day for tally in reported if not tally.waiting}
+    for day, posted in days.items():
+        posted.reported_on = today if day in finished else None
+    return reported, max(days.keys() - graded.keys(), default=None)
 
 
 def count_where(condition: ColumnElement[bool]) -> ColumnElement[int]:
