@@ -4,7 +4,8 @@ import json
 import re
 import shutil
 from contextlib import closing
-from datetime import date
+from dataclasses import replace
+from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
@@ -13,18 +14,21 @@ from sqlalchemy import func, select
 from bot.app.context import Context
 from bot.app.state.backup import restore
 from bot.app.state.database import Database
-from bot.app.state.schema import Base
-from bot.app.state.servers import read_server, scoring_of
+from bot.app.state.schema import Base, Watch
+from bot.app.state.servers import posting_servers, read_server, scoring_of
 from bot.app.state.vault import Vault
+from bot.chat.posts import PostRound
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.lineups.saved_salaries import load_salaries
 from bot.extensions.live import follows
+from bot.extensions.live.injury_alerts import due_alerts
 from bot.extensions.picks.cards import leaderboard_card, record_card
 from bot.extensions.picks.pickem import standings
 from bot.extensions.picks.posted_picks import tallies
+from engine.domain.news import Status
 from engine.store.seasons import SeasonStore
 from tests.bot.conftest import online
-from tests.conftest import NOW
+from tests.conftest import NOW, with_injuries
 from tests.league_payloads import espn_league, serve_espn_league, serve_sleeper_league
 
 RELEASES = sorted(path.parent for path in (Path(__file__).parents[2] / "released").glob("*/contents.json"))
@@ -83,6 +87,21 @@ def test_every_row_and_setting_is_kept(database, contents, forecast):
         ):
             figures = re.compile(r"\d+(?:\.\d)?")
             assert figures.findall("\n".join(card.lines)) == figures.findall("\n".join(text.splitlines()[1:-1]))
+
+
+def test_an_upgrade_announces_only_what_has_changed_since_the_last_poll(database, forecast):
+    with database.session() as session:
+        [watch], servers = session.scalars(select(Watch)).all(), posting_servers(session)
+
+    def alerts(statuses):
+        now = with_injuries(replace(forecast, now=watch.told_at + timedelta(minutes=10)), statuses)
+        post_round = PostRound(now, servers, database)
+        due = list(due_alerts(post_round))
+        assert not post_round.failures
+        return [post.server.guild_id for post in due]
+
+    assert alerts({watch.athlete_id: Status.OUT}) == []
+    assert alerts({}) == [watch.guild_id]
 
 
 def test_leagues_open_with_their_cookies_claims_and_rosters(database, released, contents, loopback, forecast):
