@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 
 from bot.app.settings import Settings
 from engine.core.clock import Clock, season_of, slate_day
-from engine.core.errors import InputError, SourceError
+from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.store.snapshots import SnapshotStore
 
@@ -116,23 +116,16 @@ class Context:
 
     def sync(self, progress: Progress, source: str | None = None, seasons: Sequence[int] | None = None) -> "SyncReport":
         """The releases first, then ESPN for what they lack. The caller must hold the `sole_writer` lock."""
-        from engine.sources.espn.late_games import drop_superseded, fetch_late_games
-        from engine.sources.releases.sync import sync_releases
+        from engine.sources.syncing import sync
         from engine.store.seasons import SeasonStore
 
-        location, store = source or self.settings.sources.releases, SeasonStore(self.data_dir)
-        current = season_of(slate_day(self.clock()))
+        now = self.clock()
+        current = season_of(slate_day(now))
         seasons = seasons or range(min(self.settings.sources.first_season, current), current + 1)
-        report = sync_releases(self.releases(location), store, seasons, progress)
-        drop_superseded(store)
+        releases = self.releases(source or self.settings.sources.releases)
         # A source named for one sync is the only one that is asked.
-        if self.live and source is None and current in seasons:
-            progress("Asking ESPN for late box scores", 1, 1)
-            try:
-                report.from_espn = fetch_late_games(self.espn, store, self.clock())
-            except SourceError as error:
-                report.espn_trouble = str(error)
-        return report
+        espn = self.espn if self.live and source is None else None
+        return sync(releases, espn, SeasonStore(self.data_dir), seasons, now, progress)
 
     def train(self, progress: Progress) -> "Snapshot":
         """The caller must hold the `sole_writer` lock."""

@@ -1,4 +1,4 @@
-"""Runs the worker process each day, and again after a failure or a missed day."""
+"""Runs the worker process each day, again after a failure or a missed day, and until last night's games are in."""
 
 import asyncio
 import json
@@ -14,6 +14,8 @@ from engine.store.snapshots import SnapshotStore
 
 log = logging.getLogger(__name__)
 
+# The record in which the worker notes whether box scores up to last night's are still missing.
+LAST_NIGHT = "last-night"
 RETRY_AFTER = timedelta(minutes=30)
 # Used while there is no snapshot to serve, since members are waiting for one.
 FIRST_RETRY_AFTER = timedelta(minutes=3)
@@ -34,7 +36,15 @@ class Retraining:
         last_due = last_occurrence(self._settings.schedule.retrain_at, NEW_YORK, now)
         if not serving or record.succeeded_at is None or record.succeeded_at < last_due:
             return last_due
-        return next_occurrence(self._settings.schedule.retrain_at, NEW_YORK, now)
+        next_due = next_occurrence(self._settings.schedule.retrain_at, NEW_YORK, now)
+        return min(next_due, record.succeeded_at + RETRY_AFTER) if self._records.read(LAST_NIGHT).failing else next_due
+
+    def _is_catching_up(self, now: datetime) -> bool:
+        """Whether today's run went well, so that only last night's games are left to fetch."""
+        record = self._records.read(RETRAIN_JOB.name)
+        last_due = last_occurrence(self._settings.schedule.retrain_at, NEW_YORK, now)
+        went_well = not record.failing and record.succeeded_at is not None and record.succeeded_at >= last_due
+        return went_well and self._records.read(LAST_NIGHT).failing
 
     async def run_if_due(self) -> bool:
         started = self._clock()
@@ -49,6 +59,7 @@ class Retraining:
 
     async def _run_worker(self, now: datetime) -> str | None:
         settings = self._settings.model_dump(mode="json", include={"data_dir", "offline", "now", "sources", "schedule"})
+        catching_up = await asyncio.to_thread(self._is_catching_up, now)
         # The worker has no use for secrets, so it is given none.
         environment = {
             name: value for name, value in os.environ.items() if not name.startswith(("SIXTHMAN_", TOKEN_VARIABLE))
@@ -62,7 +73,7 @@ class Retraining:
         try:
             async with asyncio.timeout(LONGEST_RUN.total_seconds()):
                 output, _ = await worker.communicate(
-                    json.dumps({"settings": settings, "now": now.isoformat()}).encode()
+                    json.dumps({"settings": settings, "now": now.isoformat(), "catching_up": catching_up}).encode()
                 )
         except TimeoutError:
             return "Syncing and training took over an hour and were stopped."

@@ -1,7 +1,7 @@
 """Trains every model on the stored seasons and publishes a snapshot."""
 
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 import numpy as np
@@ -33,6 +33,8 @@ MOST_SEASONS = 12
 HOLDOUT_APPEARANCES = 1500
 # A new model is rejected when its squared error is higher by this share, and by two standard errors.
 CLEARLY_WORSE = 0.02
+# Once the served model is this old, a new one is taken even if it does worse, so that no lucky fit stays for good.
+OLDEST_MODEL = timedelta(days=14)
 
 
 def train(everything: History, data_dir: Path, now: datetime, progress: Progress) -> PublishedSnapshot:
@@ -48,11 +50,10 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
     in_holdout = examples.slate.day >= holdout_days.iloc[0]
 
     snapshots = SnapshotStore(data_dir)
-    model, note = PlayerModel.fit(examples.where(~in_holdout), portion(progress, 0.05, 0.85)), ""
-    if (served := snapshots.newest_good(now)) and is_clearly_worse(
-        model, served_model := Snapshot(served).player_model, examples.where(in_holdout)
-    ):
-        model, note = served_model, "The retrained model did clearly worse on recent games, so the last one was kept."
+    retrained = PlayerModel.fit(examples.where(~in_holdout), portion(progress, 0.05, 0.85))
+    model, model_trained_at, note = model_to_serve(
+        retrained, snapshots.newest_good(now), examples.where(in_holdout), now
+    )
 
     with snapshots.draft() as draft, ThreadPoolExecutor(1) as spare_core:
         # These and the steps below mostly use one core each.
@@ -74,7 +75,7 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         published_models.result().save(draft)
         progress("Publishing", 0.97, 1)
         last_tip = history.games.tip[history.games.game_id.isin(history.box.game_id)].max()
-        return snapshots.publish(draft, last_tip.to_pydatetime() + GAME_LENGTH, now, note)
+        return snapshots.publish(draft, last_tip.to_pydatetime() + GAME_LENGTH, now, note, model_trained_at)
 
 
 def has_news_for(served: PublishedSnapshot | None, data_dir: Path, now: datetime) -> bool:
@@ -91,13 +92,36 @@ def has_news_for(served: PublishedSnapshot | None, data_dir: Path, now: datetime
     return bool(ends.between(served.knows_until, now, inclusive="right").any())
 
 
-def is_clearly_worse(candidate: PlayerModel, served: PlayerModel, holdout: Examples) -> bool:
-    """A paired comparison of squared fantasy-point errors on the holdout. A non-finite prediction also fails."""
-    new, old = (
-        (model.predict(holdout.slate, holdout.inputs).fantasy_points - holdout.fantasy_points)[holdout.minutes_known]
-        ** 2
-        for model in (candidate, served)
+def model_to_serve(
+    retrained: PlayerModel, served: PublishedSnapshot | None, holdout: Examples, now: datetime
+) -> tuple[PlayerModel, datetime, str]:
+    """The player model to publish, when it was fitted, and a note if it is not the retrained one."""
+    if not np.isfinite(_squared_errors(retrained, holdout)).all():
+        fault = "gave projections that are not numbers"
+        if served is None:
+            raise NotReadyError(f"The trained model {fault}. Sync, then train again.")
+    elif (
+        served
+        and now - served.model_trained_at < OLDEST_MODEL
+        and is_clearly_worse(retrained, Snapshot(served).player_model, holdout)
+    ):
+        fault = "did clearly worse on recent games"
+    else:
+        return retrained, now, ""
+    return (
+        Snapshot(served).player_model,
+        served.model_trained_at,
+        f"The retrained model {fault}, so the last one was kept.",
     )
+
+
+def is_clearly_worse(candidate: PlayerModel, served: PlayerModel, holdout: Examples) -> bool:
+    """A paired comparison of squared fantasy-point errors on the holdout."""
+    new, old = (_squared_errors(model, holdout) for model in (candidate, served))
     loss = new - old
-    tolerated = max(CLEARLY_WORSE * old.mean(), 2 * loss.std() / np.sqrt(len(loss)))
-    return not np.isfinite(new).all() or bool(loss.mean() > tolerated)
+    return bool(loss.mean() > max(CLEARLY_WORSE * old.mean(), 2 * loss.std() / np.sqrt(len(loss))))
+
+
+def _squared_errors(model: PlayerModel, holdout: Examples) -> np.ndarray:
+    errors = model.predict(holdout.slate, holdout.inputs).fantasy_points - holdout.fantasy_points
+    return errors[holdout.minutes_known] ** 2

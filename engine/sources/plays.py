@@ -26,8 +26,9 @@ def team_totals(plays: pd.DataFrame) -> pd.DataFrame:
     kind, text = (plays[column].fillna("").astype("str").str.lower() for column in ("type_text", "text"))
     by_player, made = plays.athlete_id_1.notna(), plays.scoring_play.fillna(False).astype(bool)
     free_throw = kind.str.contains("free throw")
-    # A heave at the buzzer is charged to the team, with no shooter.
-    shot = plays.shooting_play.fillna(False).astype(bool) & ~free_throw & by_player
+    # Since 2025-26 a missed heave at the buzzer is charged to the team, even when the play names its shooter.
+    missed_heave = kind.str.contains("heave") & ~made
+    shot = plays.shooting_play.fillna(False).astype(bool) & ~free_throw & by_player & ~missed_heave
     three = shot & _worth_three(plays, text, made)
     turnover = kind.str.contains("turnover|traveling") & ~kind.str.startswith("no ")
     foul = kind.str.contains("foul|charge|personal block|shooting block") & ~kind.str.contains("technical|^no ")

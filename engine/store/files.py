@@ -40,7 +40,8 @@ def sole_writer(data_dir: Path) -> Iterator[None]:
         raise NotReadyError(f"Another sync or training is at work in {data_dir}. Try again when it ends.") from None
     try:
         for abandoned in data_dir.glob("seasons/**/.*"):
-            abandoned.unlink()
+            if abandoned.is_file():
+                abandoned.unlink()
         yield
     finally:
         lock.release()

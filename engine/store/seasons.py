@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from engine.core.errors import NotReadyError
+from engine.store.corrections import with_one_id_each, without_blanks, without_exhibitions
 from engine.store.files import replacing
 from engine.store.history import History
 from engine.store.tables import BETTING_LINES, BOX, GAMES, HALVES, PLAYERS, SALARIES, Table
@@ -39,23 +40,41 @@ class SeasonStore:
     def read(self, table: Table, part: int | str) -> pd.DataFrame:
         path = self.path(table, part)
         try:
-            return pd.read_parquet(path) if path.exists() else table.empty()
+            return pd.read_parquet(path, page_checksum_verification=True) if path.exists() else table.empty()
         except (pa.ArrowException, OSError) as error:
             raise NotReadyError(
-                f"{path} is damaged. A sync mends a season; delete any other file and import it again."
+                f"{path} is damaged. A sync mends a season or late games; delete an imported file and import it again."
             ) from error
 
+    def read_if_intact(self, table: Table, part: int | str) -> pd.DataFrame:
+        """Empty if the part is damaged. Only for parts that can be fetched again."""
+        try:
+            return self.read(table, part)
+        except NotReadyError:
+            return table.empty()
+
+    def update(self, table: Table, part: int | str, frame: pd.DataFrame) -> bool:
+        """Writes only if that changes the part, since a newer file sets off a retraining. Returns whether it did."""
+        name = self.path(table, part).relative_to(self.folder).as_posix()
+        changed = not (self.is_intact(name) and table.conform(frame).equals(self.read(table, part)))
+        if changed:
+            self.write(table, part, frame)
+        return changed
+
     def read_all(self, table: Table, without: str | None = None) -> pd.DataFrame:
+        """Every part as one table, less exhibition games and blank box scores."""
         parts = sorted(path.stem for path in (self.folder / table.name).glob("[!.]*.parquet"))
-        rows = pd.concat([table.empty(), *(self.read(table, part) for part in parts if part != without)])
+        frames = (self.read(table, part) for part in parts if part != without)
+        rows = pd.concat([table.empty(), *(map(without_blanks, frames) if table is BOX else frames)])
         # A player's name may come from one part and his birthday from another.
-        return table.conform(rows.groupby("athlete_id", as_index=False).last() if table is PLAYERS else rows)
+        rows = table.conform(rows.groupby("athlete_id", as_index=False).last() if table is PLAYERS else rows)
+        return without_exhibitions(rows) if table is GAMES else rows
 
     def add(self, table: Table, part: int | str, frame: pd.DataFrame) -> None:
-        self.write(table, part, pd.concat([self.read(table, part), table.conform(frame)]))
+        self.update(table, part, pd.concat([self.read(table, part), table.conform(frame)]))
 
     def history(self) -> History:
         tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, SALARIES)}
         if tables[BOX.name].empty:
             raise NotReadyError("There are no box scores yet. Run `sixthman sync` first.")
-        return History.assemble(**tables, betting_lines=self.read_all(BETTING_LINES))
+        return with_one_id_each(History.assemble(**tables, betting_lines=self.read_all(BETTING_LINES)))

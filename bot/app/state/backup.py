@@ -5,7 +5,7 @@ from pathlib import Path
 from shutil import copyfile
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import insert, select
+from sqlalchemy import insert, inspect, select
 from sqlalchemy.orm import Session
 
 from bot.app.state.database import Database
@@ -20,6 +20,7 @@ def back_up(database: Database, path: Path) -> int:
     """Safe while the bot runs. Returns the number of rows."""
     if path.exists():
         raise InputError(f"{path} already exists. Name a new file.")
+    _require_tables(database)
     database.migrate()
     with TemporaryDirectory() as folder:
         with closing(_scratch(Path(folder))) as copy, database.session() as source, copy.session() as target:
@@ -48,6 +49,20 @@ def restore(database: Database, path: Path) -> int:
                     "The database already holds servers. Move it aside, or point database_url at an empty one."
                 )
             return _copy(source, target)
+
+
+def _require_tables(database: Database) -> None:
+    url = database.engine.url
+    if database.engine.name == "sqlite":
+        # Connecting would create the file.
+        exists, where = Path(url.database or "").is_file(), f"at {url.database}"
+    else:
+        exists, where = True, "at database_url"
+    if exists:
+        with database.session() as session:
+            exists = inspect(session.connection()).has_table(Server.__tablename__)
+    if not exists:
+        raise InputError(f"There is no Sixth Man database {where} to back up. Check data_dir and database_url.")
 
 
 def _scratch(folder: Path) -> Database:

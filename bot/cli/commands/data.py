@@ -38,8 +38,8 @@ def sync(
             typer.echo(f"{outcome}: {', '.join(map(str, years))}")
     if report.from_espn:
         typer.echo(f"Box scores from ESPN: {report.from_espn}")
-    if report.espn_trouble:
-        typer.echo(f"No late box scores: {report.espn_trouble}", err=True)
+    for warning in filter(None, [report.missing, *report.espn_failures]):
+        typer.echo(warning, err=True)
     if report.failures:
         raise SourceError(" ".join(report.failures))
 

@@ -1,9 +1,14 @@
 """Bayesian search (Optuna's TPE) for the published XGBoost's settings. Trials are stored, so a search can resume."""
 
 import json
+import logging
+import sqlite3
 from collections.abc import Mapping
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from engine.core.progress import Progress
 from engine.models.published.models import TrainingRows
@@ -11,7 +16,10 @@ from engine.models.published.regressors import PUBLISHED_SETTINGS, Boosted
 from engine.store.files import replacing
 from engine.store.history import History
 
+log = logging.getLogger(__name__)
+
 RANDOM_TRIALS = 5
+_SETTINGS = TypeAdapter(dict[str, int | float])
 
 
 @dataclass(frozen=True)
@@ -23,8 +31,28 @@ class Tuned:
 
 
 def tuned_settings(data_dir: Path) -> Mapping[str, float]:
+    """The best that `tune` found; the published settings if it has not run or its file is damaged."""
     path = data_dir / "tuning" / "best.json"
-    return json.loads(path.read_text()) if path.exists() else PUBLISHED_SETTINGS
+    if not path.exists():
+        return PUBLISHED_SETTINGS
+    with suppress(ValidationError):
+        settings = _SETTINGS.validate_json(path.read_bytes())
+        if settings.keys() == PUBLISHED_SETTINGS.keys():
+            return settings
+    log.warning("%s is damaged, so the published settings are used. `sixthman tune` writes it again.", path)
+    return PUBLISHED_SETTINGS
+
+
+def _discard_if_damaged(trials: Path) -> None:
+    with closing(sqlite3.connect(trials)) as database, suppress(sqlite3.DatabaseError):
+        try:
+            if database.execute("PRAGMA quick_check").fetchone() == ("ok",):
+                return
+        except sqlite3.OperationalError:
+            # Another search has it locked.
+            return
+    log.warning("%s is damaged, so the search starts again.", trials)
+    trials.unlink()
 
 
 def tune(history: History, data_dir: Path, trials: int, minutes: float, progress: Progress) -> Tuned:
@@ -43,6 +71,7 @@ def tune(history: History, data_dir: Path, trials: int, minutes: float, progress
 
     folder = data_dir / "tuning"
     folder.mkdir(parents=True, exist_ok=True)
+    _discard_if_damaged(folder / "trials.db")
     optuna.logging.set_verbosity(optuna.logging.WARNING)
     study = optuna.create_study(
         storage=f"sqlite:///{folder / 'trials.db'}",

@@ -27,6 +27,9 @@ from engine.store.tables import (
     Table,
 )
 
+# Incremented whenever the same file would be read into other rows, so that the next sync reads every file again.
+READER = 1
+
 BOX_STATS = {
     "points": "pts",
     "rebounds": "reb",

@@ -1,109 +1,145 @@
 """Updates the stored seasons from the releases."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import product
+from pathlib import Path, PurePosixPath
 
-import pandas as pd
+from pydantic import BaseModel, ValidationError
 
 from engine.core.errors import SourceError
-from engine.core.progress import Progress
+from engine.core.progress import Progress, portion
+from engine.sources.outages import OutageWatch, by_cause
 from engine.sources.releases.fetching import Releases
-from engine.sources.releases.reading import PLAYER_BOX, RELEASE_FILES, SCHEDULE
+from engine.sources.releases.merging import merged
+from engine.sources.releases.reading import PLAYER_BOX, READER, RELEASE_FILES, SCHEDULE, ReleaseFile, Tables
 from engine.store.files import replacing
 from engine.store.seasons import SeasonStore
-from engine.store.tables import Table
-
-# A republished file that keeps less than this share of our rows is taken to be broken.
-LEAST_KEPT = 0.5
+from engine.store.tables import GAMES
 
 
 @dataclass
 class SyncReport:
+    """Seasons are in order. One with a failure is listed only if another of its files changed."""
+
     updated: list[int] = field(default_factory=list)
     unchanged: list[int] = field(default_factory=list)
     unpublished: list[int] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
-    # Late box scores are a stopgap, so a failure to fetch them does not fail the sync.
     from_espn: int = 0
-    espn_trouble: str = ""
+    # Why ESPN did not give box scores that we lack.
+    espn_failures: list[str] = field(default_factory=list)
+    # Says which games up to last night still have no box score, and whether that is later than usual.
+    missing: str = ""
+    overdue: bool = False
 
 
-class UnreadableFileError(SourceError):
-    """One season's file is bad, which need not stop the other seasons."""
+class _StoredFile(BaseModel):
+    version: str
+    # What was made from it, as paths in the store.
+    parts: list[str]
+
+
+class _Versions(BaseModel):
+    """The release files of one season that are stored, by path."""
+
+    source: str
+    reader: int
+    files: dict[str, _StoredFile]
 
 
 def sync_releases(releases: Releases, store: SeasonStore, seasons: Sequence[int], progress: Progress) -> SyncReport:
-    """Each season is stored only once all its files have been read. Failures are reported, not raised."""
-    report = SyncReport()
-    for number, season in enumerate(seasons):
-
-        def season_progress(step: str, done: float, total: float, number: int = number) -> None:
-            progress(step, number + done / total, len(seasons))
-
-        try:
-            changed = _sync_season(releases, store, season, season_progress)
-        except UnreadableFileError as error:
-            report.failures.append(str(error))
-        except SourceError as error:
-            report.failures.append(str(error))
-            break
+    """Each file succeeds or fails on its own, the latest season's first. Failures are reported, not raised."""
+    run = _Run(releases, store)
+    wanted = list(product(sorted(seasons, reverse=True), RELEASE_FILES))
+    for number, (season, file) in enumerate(wanted):
+        if not run.host.down:
+            run.sync(season, file, portion(progress, number / len(wanted), (number + 1) / len(wanted)))
         else:
-            {True: report.updated, False: report.unchanged, None: report.unpublished}[changed].append(season)
+            run.failed.add(season)
+
+    report = SyncReport(updated=sorted(run.changed), failures=[*by_cause(run.not_fetched), *run.faults])
+    for season in sorted(set(seasons) - run.failed):
+        if (season, PLAYER_BOX) in run.published and not store.path(GAMES, season).exists():
+            report.failures.append(f"Season {season} has box scores but no {SCHEDULE.pattern.format(season)}.")
+        elif season not in run.changed:
+            (report.unchanged if (season, SCHEDULE) in run.published else report.unpublished).append(season)
     if not (report.updated or report.unchanged or report.failures):
-        wanted = SCHEDULE.pattern.format(seasons[-1])
-        report.failures.append(f"{releases.location} has none of those seasons: looked for files like {wanted}.")
+        example = SCHEDULE.pattern.format(seasons[-1])
+        report.failures.append(f"{releases.location} has none of those seasons: looked for files like {example}.")
     return report
 
 
-def _sync_season(releases: Releases, store: SeasonStore, season: int, progress: Progress) -> bool | None:
-    """Whether anything changed; None if the season is not published."""
-    record = store.folder / "versions" / f"{season}.json"
-    known = json.loads(record.read_text()) if record.exists() else {}
-    # A version counts only while it is from this source and all that was made from it is still stored.
-    if known.get("source") != releases.location or not all(store.is_intact(part) for part in known["parts"]):
-        known = {"parts": [], "versions": {}}
-    versions: dict[str, str] = {}
-    fresh: list[tuple[Table, str, pd.DataFrame]] = []
-    for number, file in enumerate(RELEASE_FILES):
-        path = file.pattern.format(season)
-        name = path.rpartition("/")[2]
+class _Run:
+    def __init__(self, releases: Releases, store: SeasonStore) -> None:
+        self._releases, self._store = releases, store
+        # All of one season's files may fail while the host is up.
+        self.host = OutageWatch(most_in_a_row=len(RELEASE_FILES))
+        self.published: set[tuple[int, ReleaseFile]] = set()
+        self.changed: set[int] = set()
+        self.failed: set[int] = set()
+        # By file name, why it could not be had.
+        self.not_fetched: dict[str, str] = {}
+        # What is wrong with files that did arrive.
+        self.faults: list[str] = []
 
-        def received(done: int, total: int, name: str = name, number: int = number) -> None:
-            progress(f"Fetching {name}", number + (done / total if total else 0), len(RELEASE_FILES))
+    def sync(self, season: int, file: ReleaseFile, progress: Progress) -> None:
+        path, versions = file.pattern.format(season), self._versions(season)
+        name, known = PurePosixPath(path).name, versions.files.get(path)
+        # A version counts only while all that was made from it is still stored.
+        version = known.version if known and all(map(self._store.is_intact, known.parts)) else None
+
+        def received(done: int, total: int) -> None:
+            progress(f"Fetching {name}", done / total if total else 0, 1)
 
         received(0, 0)
-        fetched = releases.fetch(path, known["versions"].get(path), received)
+        try:
+            with self.host.call():
+                fetched = self._releases.fetch(path, version, received)
+        except SourceError as error:
+            self.not_fetched[name] = str(error)
+            self.failed.add(season)
+            return
         if fetched is None:
-            continue
-        versions[path] = fetched.version
-        if fetched.content is not None:
-            try:
-                tables = file.tables(fetched.content, name)
-            except SourceError as error:
-                raise UnreadableFileError(f"{error} The last good data is kept.") from error
-            fresh += [(table, f"{season}{file.suffix}", frame) for table, frame in tables]
+            return
+        self.published.add((season, file))
+        if fetched.content is None:
+            return
+        try:
+            tables = file.tables(fetched.content, name)
+        except SourceError as error:
+            self._fault(season, f"{error} The last good data is kept.")
+            return
+        parts = self._store_tables(season, f"{season}{file.suffix}", tables, name)
+        versions.files[path] = _StoredFile(version=fetched.version, parts=parts)
+        with replacing(self._versions_path(season)) as draft:
+            draft.write_text(versions.model_dump_json())
 
-    if SCHEDULE.pattern.format(season) not in versions:
-        if PLAYER_BOX.pattern.format(season) in versions:
-            raise UnreadableFileError(f"Season {season} has box scores but no {SCHEDULE.pattern.format(season)}.")
-        return None
-    changed = [(table, part, frame) for table, part, frame in fresh if _differs(store, table, part, frame)]
-    for table, part, frame in changed:
-        store.write(table, part, frame)
-    parts = {*known["parts"], *(f"{table.name}/{part}.parquet" for table, part, _ in fresh)}
-    with replacing(record) as draft:
-        draft.write_text(json.dumps({"source": releases.location, "parts": sorted(parts), "versions": versions}))
-    return bool(changed)
+    def _store_tables(self, season: int, part: str, tables: Tables, name: str) -> list[str]:
+        store = self._store
+        for table, released in tables:
+            rows, lost = merged(table, store.read_if_intact(table, part), released)
+            if store.update(table, part, rows):
+                self.changed.add(season)
+            # Box scores also come for games that do not count, which are no loss.
+            if lost := lost & set(store.read_if_intact(GAMES, season).game_id):
+                self._fault(
+                    season, f"{name} looks broken: it lacks {len(lost):,} of the games that we hold. Ours are kept."
+                )
+        return [store.path(table, part).relative_to(store.folder).as_posix() for table, _ in tables]
 
+    def _fault(self, season: int, message: str) -> None:
+        self.faults.append(message)
+        self.failed.add(season)
 
-def _differs(store: SeasonStore, table: Table, part: str, frame: pd.DataFrame) -> bool:
-    if not store.is_intact(f"{table.name}/{part}.parquet"):
-        return True
-    stored = store.read(table, part)
-    if len(frame) < LEAST_KEPT * len(stored):
-        raise UnreadableFileError(
-            f"The release of {part} has {len(frame)} {table.name} rows where we hold {len(stored)}, so it looks broken."
-            f" The last good data is kept; to take the release anyway, delete {store.path(table, part)}."
-        )
-    return not frame.equals(stored)
+    def _versions(self, season: int) -> _Versions:
+        """Empty if the record is damaged, or is of another source or reader, so that the files are read again."""
+        none = _Versions(source=self._releases.location, reader=READER, files={})
+        try:
+            known = _Versions.model_validate_json(self._versions_path(season).read_bytes())
+        except (FileNotFoundError, ValidationError):
+            return none
+        return known if (known.source, known.reader) == (none.source, none.reader) else none
+
+    def _versions_path(self, season: int) -> Path:
+        return self._store.folder / "versions" / f"{season}.json"

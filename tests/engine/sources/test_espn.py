@@ -69,8 +69,8 @@ def test_espn_supplies_last_night_until_the_release_does(espn, loopback, tmp_pat
     loopback.routes["/scoreboard?dates=20240317"] = {"events": [event(401585607, 19, 28, tip, "FINAL", (111, 96))]}
     loopback.routes["/summary?event=401585607"] = recorded("summary_final_401585607")
     morning = tip + timedelta(hours=12)
-    assert fetch_late_games(espn, store, morning) == 1
-    assert fetch_late_games(espn, store, morning) == 0
+    assert fetch_late_games(espn, store, morning).added == 1
+    assert fetch_late_games(espn, store, morning).added == 0
     assert store.history().box.query("home").pts.sum() == 111
 
     store.write(GAMES, 2024, store.read(GAMES, LATE))

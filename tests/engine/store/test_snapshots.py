@@ -66,6 +66,7 @@ def test_a_clearly_worse_model_is_not_published(data_dir, history, snapshot, mon
 
     monkeypatch.setattr(PlayerModel, "fit", lambda *_: broken)
     monkeypatch.setattr(PublishedModels, "fit", lambda *_: snapshot.published_models)
-    retrained = context_at(data_dir, NOW).train(unreported)
+    retrained = context_at(data_dir, NOW + timedelta(hours=1)).train(unreported)
     assert "last one was kept" in retrained.published.note
+    assert retrained.published.model_trained_at == NOW < retrained.published.trained_at
     assert retrained.player_model.trees.rate.booster.save_raw() == served.trees.rate.booster.save_raw()
