@@ -12,7 +12,7 @@ from engine.sources.espn.client import Espn
 from engine.sources.espn.late_games import drop_superseded, fetch_late_games
 from engine.sources.releases.fetching import Releases
 from engine.sources.releases.sync import SyncReport, sync_releases
-from engine.store.missing_games import LOOK_BACK, RESULTS_DUE, awaited_games
+from engine.store.missing_games import LOOK_BACK, awaited_games, overdue_games
 from engine.store.seasons import SeasonStore
 from engine.store.tables import BOX, GAMES
 
@@ -36,10 +36,11 @@ def sync(
 
 
 def _still_missing(store: SeasonStore, now: datetime) -> tuple[str, bool]:
-    games = awaited_games(store.read_all(GAMES), store.read_all(BOX), now)
+    box = store.read_all(BOX)
+    games = awaited_games(store.read_all(GAMES), box, now)
     games = games[(games.tip >= now - LOOK_BACK) & (games.day < pd.Timestamp(night_of(now)))]
     if games.empty:
         return "", False
     first, count = games.day.min(), "1 game" if len(games) == 1 else f"{len(games)} games"
     missing = f"The releases have no box score yet for {count} since {first:%b} {first.day}."
-    return missing, bool(games.tip.min() < now - RESULTS_DUE)
+    return missing, not overdue_games(games, box, now).empty

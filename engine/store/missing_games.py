@@ -1,16 +1,17 @@
 """The games that are over and have no box score, and how long one is waited for."""
 
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 
 import pandas as pd
 
+from engine.core.clock import NEW_YORK, last_occurrence, slate_day
 from engine.store.history import GAME_LENGTH
 from engine.store.tables import FINAL, PLAYOFFS, POSTPONED
 
 # How far back a sync looks for missing games.
 LOOK_BACK = timedelta(days=14)
-# After tip-off. By then the next morning's release should have the game.
-RESULTS_DUE = timedelta(hours=20)
+# A game's box score is overdue from this New York time on the next day, by when the releases have been rebuilt.
+RESULTS_DUE = time(10)
 # After tip-off. Some finished games' box scores stay blank for good.
 BLANK_AFTER = timedelta(days=2)
 SERIES_WINS = 4
@@ -26,6 +27,12 @@ def awaited_games(games: pd.DataFrame, box: pd.DataFrame, now: datetime) -> pd.D
     """As `without_box_scores`, less the finished games whose box score is no longer expected."""
     lacking = without_box_scores(games, box, now)
     return lacking[(lacking.status != FINAL) | (lacking.tip > now - BLANK_AFTER)]
+
+
+def overdue_games(games: pd.DataFrame, box: pd.DataFrame, now: datetime) -> pd.DataFrame:
+    """The `awaited_games` that the releases would usually have by now."""
+    awaited = awaited_games(games, box, now)
+    return awaited[awaited.day < pd.Timestamp(slate_day(last_occurrence(RESULTS_DUE, NEW_YORK, now)))]
 
 
 def _not_needed(games: pd.DataFrame) -> pd.Series:
