@@ -6,10 +6,13 @@ import time
 from pathlib import Path
 
 
+def resident_megabytes() -> float:
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
 def report(stage: str) -> None:
     launched = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19]) / os.sysconf("SC_CLK_TCK")
-    resident = int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-    print(f"| {stage} | {time.clock_gettime(time.CLOCK_BOOTTIME) - launched:.1f} | {resident / 1e6:.0f} |")
+    print(f"| {stage} | {time.clock_gettime(time.CLOCK_BOOTTIME) - launched:.1f} | {resident_megabytes():.0f} |")
 
 
 async def main() -> None:

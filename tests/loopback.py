@@ -3,6 +3,7 @@
 import hashlib
 import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -14,6 +15,8 @@ class Response:
     headers: dict = field(default_factory=dict)
     cut_off: bool = False
     hang: bool = False
+    # Sent in place of a reply, and followed by a space every few milliseconds, without end.
+    drip: bytes = b""
 
 
 class Loopback:
@@ -28,8 +31,12 @@ class Loopback:
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
-    def close(self):
+    def hang_up(self):
+        """Ends every request that hangs or drips, now or later."""
         self._closing.set()
+
+    def close(self):
+        self.hang_up()
         self._server.shutdown()
         self._server.server_close()
 
@@ -55,6 +62,12 @@ class Loopback:
                 response = loopback._response(self.path)
                 if response.hang:
                     loopback._closing.wait(5)
+                    return
+                if response.drip:
+                    with suppress(OSError):
+                        self.wfile.write(response.drip)
+                        while not loopback._closing.wait(0.005):
+                            self.wfile.write(b" ")
                     return
                 if "ETag" in response.headers and self.headers["If-None-Match"] == response.headers["ETag"]:
                     response = Response(status=304)

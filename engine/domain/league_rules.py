@@ -34,6 +34,8 @@ _POSITIONS_IN = {"G": ("PG", "SG"), "F": ("SF", "PF"), "GF": ("SG", "SF"), "FC":
 BENCH, INJURED = "BN", "IR"
 USUAL_SLOTS = ("PG", "SG", "SF", "PF", "C", "G", "F", "UTIL", "UTIL", "UTIL")
 MOST_SLOTS = 20
+# In characters.
+LONGEST_SCORING, LONGEST_SLOTS = 400, 200
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,7 @@ def points_scoring(name: str, items: Mapping[str, float]) -> Scoring:
     """An item is a name above, or a threshold such as PTS40 for a game of forty points."""
     weights, bonuses, unprojected = dict.fromkeys(STATS, 0.0), [], []
     for item, points in items.items():
-        threshold = re.fullmatch(r"([A-Z]+)(\d+)\+?", item)
+        threshold = re.fullmatch(r"([A-Z]+)(\d{1,3})\+?", item)
         if not points:
             continue
         if item in _SUMS:
@@ -111,6 +113,9 @@ def split_categories(categories: Iterable[Category]) -> tuple[tuple[Category, ..
 
 def parse_rules(scoring: str, slots: str | None = None, *, lock_in: bool = False) -> LeagueRules:
     """From what an admin types: `yahoo`, `9cat`, `pts=1 reb=1.2 dd=2`, or categories like `pts reb fg% to`."""
+    for what, typed, longest in (("scoring", scoring, LONGEST_SCORING), ("slots", slots or "", LONGEST_SLOTS)):
+        if len(typed) > longest:
+            raise InputError(f"The {what} can be at most {longest} characters.")
     starting, bench = _parse_slots(slots) if slots else (USUAL_SLOTS, 3)
     text = re.sub(r"\s*[=:]\s*", "=", re.sub(r"(?<=\d),(?=\d+(?:[\s;]|$))", ".", scoring.strip().replace("−", "-")))
     preset = re.sub(r"[\s-]", "", text.lower())
@@ -157,4 +162,6 @@ def _parse_slots(text: str) -> tuple[tuple[str, ...], int]:
     starting = tuple(slot for slot in slots if slot not in (BENCH, INJURED))
     if not 1 <= len(starting) <= MOST_SLOTS:
         raise InputError(f"Give from 1 to {MOST_SLOTS} starting slots.")
+    if slots.count(BENCH) > MOST_SLOTS:
+        raise InputError(f"Give at most {MOST_SLOTS} bench slots.")
     return starting, slots.count(BENCH) or 3

@@ -18,7 +18,7 @@ from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.options import FantasyTeamName
 from engine.core.errors import InputError
 from engine.domain.league import USUAL_TEAMS
-from engine.domain.league_rules import item_name, parse_rules
+from engine.domain.league_rules import LONGEST_SCORING, LONGEST_SLOTS, item_name, parse_rules
 from engine.forecast.current import Forecast
 from engine.sources.hosts.host import PrivateLeagueError
 from engine.sources.hosts.registry import HOSTS
@@ -65,8 +65,8 @@ class LeagueCommands(GroupCog, group_name="league", group_description="Connect y
     async def rules(
         self,
         interaction: Interaction,
-        scoring: Range[str, 1, 400],
-        slots: Range[str, 1, 200] | None = None,
+        scoring: Range[str, 1, LONGEST_SCORING],
+        slots: Range[str, 1, LONGEST_SLOTS] | None = None,
         teams: Range[int, 2, 30] = USUAL_TEAMS,
         lock_in: bool = False,
     ) -> None:

@@ -20,6 +20,7 @@ from engine.domain.league import FantasyTeam, League, Matchup, Rostered, Side, c
 from engine.domain.league_rules import (
     BENCH,
     INJURED,
+    MOST_SLOTS,
     POSITIONS,
     USUAL_SLOTS,
     Category,
@@ -163,7 +164,7 @@ def _rules(settings: Any, matchups: list[Any]) -> LeagueRules:
     scoring = settings.get("scoringSettings", {})
     items, kind = scoring.get("scoringItems", []), scoring.get("scoringType", "")
     counts = settings.get("rosterSettings", {}).get("lineupSlotCounts", {})
-    slots = [_slot(slot) for slot in sorted(counts, key=int) for _ in range(counts[slot])]
+    slots = [_slot(slot) for slot in sorted(counts, key=int) for _ in range(min(counts[slot], MOST_SLOTS))]
     starting, bench = (
         tuple(slot for slot in slots if slot not in (BENCH, INJURED)) or USUAL_SLOTS,
         slots.count(BENCH) if slots else 3,

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import cached_property
@@ -88,14 +89,18 @@ class SleeperHost:
         )
 
     def _player_map(self, now: datetime) -> Any:
-        saved = json.loads(self._file.read_bytes()) if self._file.exists() else None
-        if saved and now - datetime.fromisoformat(saved["fetched_at"]) < PLAYERS_EVERY:
-            return saved["players"]
+        saved = None
+        # A missing or damaged copy is fetched again.
+        with suppress(OSError, ValueError, LookupError, TypeError):
+            copy = json.loads(self._file.read_bytes())
+            age, saved = now - datetime.fromisoformat(copy["fetched_at"]), copy["players"]
+            if saved and age < PLAYERS_EVERY:
+                return saved
         try:
             fetched = self._http.json(f"{self._url}/players/nba")
         except SourceError:
             if saved:
-                return saved["players"]
+                return saved
             raise
         players = {key: {name: player.get(name) for name in _KEPT_FIELDS} for key, player in fetched.items()}
         with replacing(self._file) as draft:

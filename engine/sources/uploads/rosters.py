@@ -12,6 +12,8 @@ from engine.domain.teams import team_spelt
 
 MOST_PLAYERS, MAX_TEXT_LINES = 40, 400
 MAX_BYTES = 100_000
+# Each name that is not spelt in full is searched for among all players.
+MOST_SEARCHES = 1000
 # Words in a pasted page that are not names, though some are nicknames.
 _NOT_A_NAME = re.compile(
     r"(?i)(pg|sg|sf|pf|c|g|f|ut|util|bn|be|bench|il|ir|inj|o|out|dtd|gtd|players?|names?|pos|team|[\d\W])+"
@@ -25,10 +27,13 @@ def read_roster(index: PlayerIndex, text: str) -> list[Rostered]:
         raise InputError(f"That is {len(text_lines)} lines, and a roster may have {MAX_TEXT_LINES}.")
     found: dict[int, Rostered] = {}
     unknown: list[str] = []
+    searches = 0
     for line in text_lines:
         players = _whole_names(index, line)
         for typed in () if players else split_names(re.sub(r"^\W*\d*[.)]?\s", "", line.replace("\t", ";"))):
             if not (_NOT_A_NAME.fullmatch(typed[:20]) or (len(typed) <= 4 and team_spelt(typed))):
+                if (searches := searches + 1) > MOST_SEARCHES:
+                    raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
                 try:
                     players.append(index.find(typed.strip('"')))
                 except AmbiguousNameError as error:
