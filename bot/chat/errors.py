@@ -28,7 +28,8 @@ async def report(interaction: discord.Interaction[Any], error: BaseException) ->
     """The one error boundary: a user's mistake, a source's failure, or our bug."""
     error = getattr(error, "original", error)
     if isinstance(error, SourceError):
-        log.warning("%s", error)
+        # A handler that keeps its records would keep the error, and the forecast in its traceback.
+        log.warning("%s", str(error))
     if isinstance(error, SixthManError):
         text = plain(str(error)).replace("\\`", "`")
     elif isinstance(error, app_commands.CommandOnCooldown):

@@ -54,12 +54,18 @@ class WorkQueue:
                 raise CancelledError
             return work()
 
+        def end_turn(ended: asyncio.Future[T]) -> None:
+            turn.release()
+            # Nobody awaits it past the deadline, and asyncio would log its error as unread.
+            if not ended.cancelled():
+                ended.exception()
+
         try:
             async with asyncio.timeout(self._seconds) as deadline:
                 await turn.acquire()
                 running = asyncio.get_running_loop().run_in_executor(self._pool, unless_given_up)
                 # A thread cannot be stopped, so the turn lasts until it ends, even past the deadline.
-                running.add_done_callback(lambda _: turn.release())
+                running.add_done_callback(end_turn)
                 return await asyncio.shield(running)
         except TimeoutError:
             if not deadline.expired():

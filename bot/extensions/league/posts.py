@@ -1,6 +1,5 @@
 """A league's weekly preview and recap, and the warning that a starter is ruled out."""
 
-import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -10,16 +9,14 @@ from bot.app.post_times import post_time_has_come
 from bot.app.state import post_claims
 from bot.app.state.schema import Server
 from bot.cards.words import freshness_note
-from bot.chat.posts import DuePost, PostRound
+from bot.chat.posts import DuePost, PostRound, failure_of
 from bot.extensions.league.cards import starter_out_card, weekly_card
 from bot.extensions.league.leagues import Leagues
 from engine.advice.league.rankings import weekly_review
 from engine.advice.league.valuation import Valuation
-from engine.core.errors import NotReadyError, SixthManError
+from engine.core.errors import NotReadyError
 from engine.domain.league import League, calendar_week
 from engine.domain.news import Status
-
-log = logging.getLogger(__name__)
 
 WEEKLY, STARTERS = "weekly", "starters"
 FETCHES_AT_ONCE = 8
@@ -98,11 +95,7 @@ def _failing_alone(post_round: PostRound, server: Server) -> Iterator[None]:
     """Records any error for this server's /status, in place of raising it."""
     try:
         yield
-        return
-    except SixthManError as error:
-        failure = f"The league could not be read. {error}"
-    except Exception:
-        log.exception("The league post of server %s failed.", server.guild_id)
-        failure = "The league's post could not be made, through a fault on my side that is in my log."
-    with suppress(NotReadyError), post_round.database.session() as session:
-        post_claims.record_failure(session, server.guild_id, failure, post_round.forecast.now)
+    except Exception as error:
+        failure = f"The league could not be read. {failure_of(error)}"
+        with suppress(NotReadyError), post_round.database.session() as session:
+            post_claims.record_failure(session, server.guild_id, failure, post_round.forecast.now)
