@@ -13,6 +13,7 @@ from engine.domain.teams import Team, find_team, team_code
 from engine.forecast.current import Forecast
 from engine.forecast.freshness import Freshness
 from engine.forecast.projection_table import TeamGame
+from engine.forecast.schedule import AVERAGE_OPPONENT
 from engine.models.game.neighbours import Distance, gaps, maxima, nearest
 from engine.sources.espn.summary import Summary
 
@@ -59,6 +60,9 @@ class Halftime:
     half_score: tuple[int, int] | None = None
     resumed: bool = False
     espn_probability: float | None = None
+    # Once play has resumed: their points now, and the period. The chances are still halftime's.
+    live_score: tuple[int, int] | None = None
+    period: int | None = None
 
 
 def ask_halftime(
@@ -71,12 +75,17 @@ def ask_halftime(
     venue: Venue | None = None,
     distance: Distance = Distance.EUCLIDEAN,
 ) -> Halftime:
-    """With no lead, it reads the game in progress. Other missing arguments come from that game or an average."""
+    """With no lead, it reads the game in progress. Other missing arguments come from today's game or an average."""
     team, opponent = find_team(team_name), find_team(opponent_name) if opponent_name else None
     if lead is None:
         if blocks is not None:
             raise InputError("Give the lead as well as the blocks, or neither to read the game in progress.")
-        return live_halftime(forecast, team, fetch_summary(_game_in_progress(forecast, team).game_id))
+        game = _game_in_progress(forecast, team)
+        other_id, where = _setting(game, team)
+        if (opponent and opponent.team_id != other_id) or venue not in (None, where):
+            playing = f"{'at home to' if where == Venue.HOME else 'away to'} {team_code(other_id)}"
+            raise InputError(f"The {team.nickname} are playing {playing}. Give a lead to ask about another game.")
+        return live_halftime(forecast, team, fetch_summary(game.game_id), distance)
     if abs(lead) > LARGEST_LEAD:
         raise InputError(f"Give a lead between -{LARGEST_LEAD} and {LARGEST_LEAD}; a negative lead means trailing.")
     if blocks is not None and not 0 <= blocks <= MOST_BLOCKS:
@@ -86,7 +95,8 @@ def ask_halftime(
 
     side = forecast.projections.next_side[team.team_id]
     opponent_id = opponent.team_id if opponent else None
-    if side.tip <= forecast.now and opponent_id in (None, side.opponent_id):
+    tonight = side.opponent_id != AVERAGE_OPPONENT and side.day.date() <= forecast.today
+    if tonight and opponent_id in (None, side.opponent_id):
         opponent_id, venue = side.opponent_id, venue or (Venue.HOME if side.home == 1 else Venue.AWAY)
     usual_blocks = forecast.snapshot.usual_half_blocks
     extra_blocks = 0 if blocks is None or np.isnan(usual_blocks) else blocks - usual_blocks
@@ -104,27 +114,35 @@ def _game_in_progress(forecast: Forecast, team: Team) -> LiveGame:
     raise InputError(f"{cause} Give a lead, and blocks if you like, to ask about any halftime.")
 
 
-def live_halftime(forecast: Forecast, team: Team, summary: Summary) -> Halftime:
+def _setting(game: LiveGame, team: Team) -> tuple[int, Venue]:
+    """The team's opponent and venue."""
+    return (game.away_id, Venue.HOME) if game.home_id == team.team_id else (game.home_id, Venue.AWAY)
+
+
+def live_halftime(
+    forecast: Forecast, team: Team, summary: Summary, distance: Distance = Distance.EUCLIDEAN
+) -> Halftime:
     game = summary.game
-    at_home = game.home_id == team.team_id
-    order = 1 if at_home else -1
+    opponent_id, venue = _setting(game, team)
+    at_home, resumed = venue == Venue.HOME, game.phase != Phase.HALFTIME
+    score = (game.home_score, game.away_score) if at_home else (game.away_score, game.home_score)
     if game.phase in (Phase.FINAL, Phase.POSTPONED):
         raise InputError(f"The {team.nickname}' game is {game.phase}. Give a lead to ask about any halftime.")
     if summary.half_score is None:
-        own, other = (game.home_score, game.away_score)[::order]
+        own, other = score
         raise InputError(f"It is not halftime yet: the {team.nickname} have {own} to {other}. Ask again at the break.")
-    own, other = summary.half_score[::order]
-    opponent_id = game.away_id if at_home else game.home_id
+    own, other = summary.half_score[:: 1 if at_home else -1]
     counted = summary.halves.set_index("team_id").blk.astype(int).to_dict()
     blocks = counted.get(team.team_id)
     extra_blocks = 0 if blocks is None else blocks - counted.get(opponent_id, blocks)
-    venue = Venue.HOME if at_home else Venue.AWAY
-    answer = _answer(forecast, team, opponent_id, venue, own - other, blocks, extra_blocks, Distance.EUCLIDEAN)
+    answer = _answer(forecast, team, opponent_id, venue, own - other, blocks, extra_blocks, distance)
     theirs = summary.home_win_at_half
     return replace(
         answer,
         half_score=(own, other),
-        resumed=game.phase != Phase.HALFTIME,
+        resumed=resumed,
+        live_score=score if resumed else None,
+        period=game.period if resumed else None,
         espn_probability=theirs if theirs is None or at_home else 1 - theirs,
     )
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from engine.advice.halftime import pregame_margin
 from engine.advice.players import Game
-from engine.advice.reasons import causes
+from engine.advice.reasons import RECENT_GAMES, Reason, causes, explain, minutes_change
 from engine.domain.news import Injury
-from engine.domain.scoring import COLUMN, Scoring
+from engine.domain.scoring import Scoring
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast
 from engine.forecast.freshness import Freshness
+from engine.forecast.projection_table import ProjectionRow
 
 TOP, MOVERS = 8, 4
 LIKELY_TO_PLAY = 0.6
@@ -34,6 +35,7 @@ class PlayerPick:
     average: float | None
     play_probability: float
     injury: Injury | None
+    # Why a riser or faller differs from his average; empty if nothing explains most of it.
     reason: str
 
 
@@ -91,7 +93,7 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
     tonight = np.isin(projections.column("game_id"), [game.game_id for game in games]) & (chance > 0)
     likely, hurt = tonight & (chance >= LIKELY_TO_PLAY), np.isin(athletes, list(forecast.news.injuries))
 
-    def best(eligible: np.ndarray, merit: np.ndarray, count: int, direction: int) -> list[PlayerPick]:
+    def best(eligible: np.ndarray, merit: np.ndarray, count: int, *, movers: bool = True) -> list[PlayerPick]:
         rows = np.flatnonzero(eligible)
         return [
             PlayerPick(
@@ -106,7 +108,9 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
                 average=None if np.isnan(average[row]) else float(average[row]),
                 play_probability=record.play_probability,
                 injury=forecast.news.injuries.get(record.athlete_id),
-                reason=_reason(forecast, row, float(mean[row]), direction) if direction else "",
+                reason=_reason(forecast, record, scoring, mean[row], average[row], usual_minutes[row])
+                if movers
+                else "",
             )
             for row in rows[np.argsort(-merit[rows], kind="stable")[:count]]
         ]
@@ -116,25 +120,18 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
     falling = tonight & (likely | hurt) & (usual_minutes >= RELEVANT_MINUTES) & (expected < (1 - MOVE) * average)
     return replace(
         picks,
-        players=best(tonight & (chance >= 0.5), mean, top, 0),
-        risers=best(rising, mean - average, MOVERS, 1),
-        wary=best(falling & ~rising, average - expected, MOVERS, -1),
+        players=best(tonight & (chance >= 0.5), mean, top, movers=False),
+        risers=best(rising, mean - average, MOVERS),
+        wary=best(falling & ~rising, average - expected, MOVERS),
     )
 
 
-def _reason(forecast: Forecast, row: int, mean: float, direction: int) -> str:
-    """The largest cause with the same sign as `direction`: 1 for a riser, -1 for a faller."""
-    record = forecast.projections.rows[row]
-    supporting = [cause for cause in causes(forecast, record, mean) if (cause.points or 0) * direction > 0]
-    played = forecast.snapshot.appearances(record.athlete_id)
-    usual = played.stat_lines[played.seasons == played.seasons[-1], COLUMN["minutes"]].mean()
-    shift = (record.minutes - usual) * direction
-    # Absent teammates are why his minutes rise, so they are the better reason even when minutes explain more.
-    explained = abs(supporting[0].points or 0) * (3 if direction > 0 else 1) if supporting else 0
-    if shift >= 2 and shift * mean / record.minutes > explained:
-        if direction < 0 and record.games_missed >= 3:
-            return f"Back after missing {record.games_missed:.0f} games"
-        return f"{record.minutes:.0f} minutes, {'up' if direction > 0 else 'down'} from {usual:.0f}"
-    if supporting:
-        return supporting[0].text
-    return "Form points above his average" if direction > 0 else "Form points below his average"
+def _reason(
+    forecast: Forecast, row: ProjectionRow, scoring: Scoring, mean: float, average: float, usual_minutes: float
+) -> str:
+    recent = scoring.points(forecast.snapshot.appearances(row.athlete_id).stat_lines[-RECENT_GAMES:])
+    form = Reason(f"{recent.mean():.1f} over his last {len(recent)}", recent.mean() - average)
+    minutes = minutes_change(row, mean, usual_minutes)
+    if minutes and row.minutes < usual_minutes and row.games_missed >= 3:
+        minutes = replace(minutes, text=f"{minutes.text}, after missing {row.games_missed:.0f} games")
+    return " · ".join(reason.text for reason in explain(causes(forecast, row, mean), mean - average, minutes, form))

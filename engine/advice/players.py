@@ -7,7 +7,7 @@ from datetime import date, datetime
 import numpy as np
 
 from engine.advice.props import Prop, prop_chance
-from engine.advice.reasons import MOST_REASONS, Reason, main_reasons
+from engine.advice.reasons import Reason, main_reasons
 from engine.core.clock import season_label
 from engine.core.errors import InputError
 from engine.domain.news import Injury
@@ -99,25 +99,25 @@ def predict(
     line: float | None = None,
     model: str | None = None,
 ) -> Prediction:
-    player = forecast.find_player(name)
+    player = forecast.find_player(name, among=lambda one: one.athlete_id in forecast.projections.row_of)
     row = next_row(forecast, player)
     usual, draws = project_next(forecast, player, scoring)
     record, games = forecast.projections.rows[row], forecast.snapshot.appearances(player.athlete_id)
     points = scoring.points(games.stat_lines)
-    reasons = main_reasons(forecast, record, usual.mean, points, games.stat_lines[:, STATS.index("minutes")])
+    reasons = main_reasons(forecast, record, usual.mean, scoring)
 
-    projection, mate = usual, forecast.find_player(without) if without else None
+    projection, mate = usual, _teammate(forecast, player, without) if without else None
     if mate:
-        projections = _without(forecast, player, mate)
+        projections = project_without(forecast, record.game_id, mate.athlete_id)
         projection, draws = project_next(forecast, player, scoring, projections)
-        others = [reason for reason in reasons if mate.name not in reason.text and "Nothing unusual" not in reason.text]
         already = forecast.projections.rows[next_row(forecast, mate)].availability == 0
         what_if = (
             Reason(f"{mate.name} is already out")
             if already
             else Reason(f"If {mate.name} sits", projection.mean - usual.mean)
         )
-        reasons = [what_if, *others][:MOST_REASONS]
+        # Past his recent average, the reasons explain the projection with his teammate playing.
+        reasons = [what_if, *reasons[:1]]
     recent = zip(games.days, games.opponents, points.tolist(), strict=True)
     return Prediction(
         **vars(projection),
@@ -133,8 +133,11 @@ def predict(
 
 
 def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Comparison:
-    """Each player's chance of scoring most, from independent draws. One who sits scores 0, so injuries count."""
-    players = list(dict.fromkeys(forecast.find_player(name) for name in names[: MOST_COMPARED + 1]))
+    """Each player's chance of scoring most, from independent draws.
+
+    One who sits scores 0, so injuries count. One who is ruled out has no chance, even if all are.
+    """
+    players = _different_players(forecast, names[: MOST_COMPARED + 1])
     if not 2 <= len(players) <= MOST_COMPARED:
         raise InputError(f"Name from two to {MOST_COMPARED} different players to compare.")
     projections, scores = [], []
@@ -142,8 +145,10 @@ def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Compa
         projection, draws = project_next(forecast, player, scoring)
         projections.append(projection)
         scores.append(independent_draws(scoring.points(draws), player.athlete_id, projection.play_probability))
-    on_top = np.array(scores) == np.max(scores, axis=0)
-    chances = (on_top / on_top.sum(axis=0)).mean(axis=1).tolist()
+    may_play = np.array([[one.play_probability > 0] for one in projections])
+    contested = np.where(may_play, scores, -np.inf)
+    on_top = may_play & (contested == contested.max(axis=0))
+    chances = (on_top / np.maximum(1, on_top.sum(axis=0))).mean(axis=1).tolist()
     contenders = [
         Contender(**vars(one), chance_of_most=chance) for one, chance in zip(projections, chances, strict=True)
     ]
@@ -183,11 +188,33 @@ def project_next(
     ), draws
 
 
-def _without(forecast: Forecast, player: Player, mate: Player) -> ProjectionTable:
-    his, theirs = (forecast.projections.rows[next_row(forecast, one)] for one in (player, mate))
-    if mate == player or his.team_id != theirs.team_id:
-        raise InputError(f"{mate.name} is not a teammate of {player.name} ({team_code(his.team_id)}).")
-    return project_without(forecast, his.game_id, mate.athlete_id)
+def _teammate(forecast: Forecast, player: Player, name: str) -> Player:
+    projections = forecast.projections
+    team_id = projections.rows[next_row(forecast, player)].team_id
+
+    def is_teammate(other: Player) -> bool:
+        row = projections.row_of.get(other.athlete_id)
+        return other != player and row is not None and projections.rows[row].team_id == team_id
+
+    fits = forecast.players.could_mean(name)
+    if fits and not any(map(is_teammate, fits)):
+        whose = f"{player.name} ({team_code(team_id)})"
+        if len(fits) > 1:
+            raise InputError(f"No teammate of {whose} is called “{name}”.")
+        raise InputError(f"{fits[0].name} is not a teammate of {whose}.")
+    return forecast.find_player(name, among=is_teammate, repeat=1)
+
+
+def _different_players(forecast: Forecast, names: Sequence[str]) -> list[Player]:
+    """The plainest names are settled first, so that a vague one is not offered, or taken for, a man already named."""
+    chosen: dict[int, Player] = {}
+
+    def is_free(player: Player) -> bool:
+        return player.athlete_id in forecast.projections.row_of and player not in chosen.values()
+
+    for place in sorted(range(len(names)), key=lambda place: len(forecast.players.could_mean(names[place]))):
+        chosen[place] = forecast.find_player(names[place], among=is_free, repeat=names[:place].count(names[place]))
+    return list(dict.fromkeys(chosen[place] for place in sorted(chosen)))
 
 
 def _published_points(record: ProjectionRow, model: str) -> dict[str, float]:

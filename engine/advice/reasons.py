@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
+from engine.domain.scoring import COLUMN, Scoring
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast
 from engine.forecast.projection_table import ProjectionRow
 
 # A cause is mentioned if it is at least this share of the projection.
 NOTICEABLE = 0.015
-MINUTES_SHIFT = 2.5
+# A reason must explain this share of a move. Without a move to explain, it must be LARGE, as a share of the projection.
+MOST, LARGE = 0.5, 0.05
+MINUTES_SHIFT = 2
 MOST_REASONS = 3
 RECENT_GAMES = 10
 
@@ -20,6 +21,10 @@ class Reason:
     text: str
     # What it adds to the projection, where the model can measure that.
     points: float | None = None
+
+
+NOTHING_UNUSUAL = Reason("Nothing unusual in his role, the matchup or the schedule")
+NO_ONE_CAUSE = Reason("No one cause explains the difference")
 
 
 def absentees(forecast: Forecast, row: ProjectionRow) -> str:
@@ -48,25 +53,45 @@ def causes(forecast: Forecast, row: ProjectionRow, mean: float) -> list[Reason]:
     return [Reason(text, mean * share) for text, share in ranked if text and abs(share) >= NOTICEABLE]
 
 
-def role_change(row: ProjectionRow, recent_minutes: np.ndarray) -> Reason | None:
+def explain(found: list[Reason], move: float, *others: Reason | None) -> list[Reason]:
+    """What accounts for most of `move`, in points: the largest of `found`, its two largest, or the first of `others`.
+
+    The causes in `found` come first because they are also why his minutes change. Empty if nothing does.
+    """
+    helping = [cause for cause in found if (cause.points or 0) * move > 0]
+    options = (helping[:1], helping[:2], *([other] for other in others if other))
+    return next((one for one in options if sum(cause.points or 0 for cause in one) * move > MOST * move**2), [])
+
+
+def minutes_change(row: ProjectionRow, mean: float, usual: float) -> Reason | None:
+    """His minutes against `usual`, valued at his projected points a minute."""
+    shift = row.minutes - usual
+    if abs(shift) < MINUTES_SHIFT or not row.minutes:
+        return None
+    text = f"{row.minutes:.0f} minutes, {'up' if shift > 0 else 'down'} from {usual:.0f}"
+    return Reason(text, shift * mean / row.minutes)
+
+
+def main_reasons(forecast: Forecast, row: ProjectionRow, mean: float, scoring: Scoring) -> list[Reason]:
+    """His recent average, then what explains the projection's distance from it."""
+    found, games = causes(forecast, row, mean), forecast.snapshot.appearances(row.athlete_id)
+    large = [cause for cause in found if abs(cause.points or 0) >= LARGE * abs(mean)]
+    if not games.days:
+        return [Reason("No recent NBA games, so this is a typical newcomer's line"), *large][:MOST_REASONS]
+    points, minutes = scoring.points(games.stat_lines), games.stat_lines[:, COLUMN["minutes"]]
+    recent, recent_minutes = points[-RECENT_GAMES:], float(minutes[-RECENT_GAMES:].mean())
+    form = Reason(f"Averaged {recent.mean():.1f} in {recent_minutes:.0f} minutes over his last {len(recent)}")
+    move, season = float(mean - recent.mean()), float(points[games.seasons == games.seasons[-1]].mean())
+    moved = abs(move) >= LARGE * abs(mean)
+    longer_run = Reason(f"Nearer his season's average of {season:.1f}", season - float(recent.mean()))
+    why = explain(found, move, minutes_change(row, mean, recent_minutes), longer_run) if moved else []
+    # Only the causes' points are measured by the model.
+    why = [reason if reason in found else Reason(reason.text) for reason in why]
+    reasons = list(dict.fromkeys([*why, *_news_of_him(row), *large]))
+    return [form, *(reasons or [NO_ONE_CAUSE if moved else NOTHING_UNUSUAL])][:MOST_REASONS]
+
+
+def _news_of_him(row: ProjectionRow) -> list[Reason]:
     if row.new_team:
-        return Reason("First game with this team")
-    if row.games_missed >= 3:
-        return Reason(f"Has missed his team's last {row.games_missed:.0f} games")
-    if len(recent_minutes) and abs(row.minutes - recent_minutes.mean()) >= MINUTES_SHIFT:
-        change = "up" if row.minutes > recent_minutes.mean() else "down"
-        return Reason(f"About {row.minutes:.0f} minutes, {change} from {recent_minutes.mean():.0f} lately")
-    return None
-
-
-def main_reasons(
-    forecast: Forecast, row: ProjectionRow, mean: float, points: np.ndarray, minutes: np.ndarray
-) -> list[Reason]:
-    """`points` and `minutes` are [game], from his game log, oldest first."""
-    if not len(points):
-        return [Reason("No recent NBA games, so this is a typical newcomer's line"), *causes(forecast, row, mean)[:2]]
-    points, minutes = points[-RECENT_GAMES:], minutes[-RECENT_GAMES:]
-    form = Reason(f"Averaged {points.mean():.1f} in {minutes.mean():.0f} minutes over his last {len(points)}")
-    found, role = causes(forecast, row, mean), role_change(row, minutes)
-    reasons = [form, *found[:1], *([role] if role else []), *found[1:]][:MOST_REASONS]
-    return reasons if len(reasons) > 1 else [form, Reason("Nothing unusual in his role, the matchup or the schedule")]
+        return [Reason("First game with this team")]
+    return [Reason(f"Has missed his team's last {row.games_missed:.0f} games")] if row.games_missed >= 3 else []

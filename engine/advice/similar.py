@@ -32,22 +32,39 @@ class PlayerSeason:
 
 
 @dataclass(frozen=True)
+class LaterSeason:
+    season: int
+    games: int
+    points: float
+
+
+@dataclass(frozen=True)
 class Similar:
     subject: PlayerSeason
     matches: list[PlayerSeason]
     all_seasons: bool
     same_age: bool
+    # None for a retired player, and for a season that he is known not to have played.
     next_season: NextSeason | None
     freshness: Freshness
+    # What he really did afterwards.
+    later_seasons: list[LaterSeason]
+    retired: bool
+    # The data's first season, if the subject was chosen as his best since then.
+    best_since: int | None
 
 
 def similar_players(
     forecast: Forecast, name: str, season: int | None = None, *, all_seasons: bool = False, same_age: bool = False
 ) -> Similar:
     """A nearest-neighbour search over standardised player-seasons."""
-    player, seasons = forecast.find_player(name, prefer_current=season is None), forecast.snapshot.seasons
+    seasons = forecast.snapshot.seasons
     column = seasons.columns
-    row = _his_season(seasons, player, season)
+    played = set(column["athlete_id"][column["season"] == season].tolist())
+    player = forecast.find_player(name, prefer_current=False, among=lambda one: one.athlete_id in played)
+    latest = int(column["season"].max())
+    retired = player.last_season < latest and player.athlete_id not in forecast.projections.row_of
+    row = _his_season(seasons, player, season, best=retired)
     allowed = column["regular"] & (column["athlete_id"] != player.athlete_id)
     if not all_seasons:
         allowed &= column["season"] == column["season"][row]
@@ -81,17 +98,31 @@ def similar_players(
         )
 
     matches = [describe(rows[first], distances[first]) for first in firsts]
-    return Similar(describe(row, 0), matches, all_seasons, same_age, seasons.next_season(row), forecast.freshness)
+    subject = describe(row, 0)
+    after = np.flatnonzero((column["athlete_id"] == player.athlete_id) & (column["season"] > subject.season))
+    later = [LaterSeason(*(column[key][other].item() for key in ("season", "games", "points"))) for other in after]
+    missed = subject.season < latest and subject.season + 1 not in [one.season for one in later]
+    return Similar(
+        subject,
+        matches,
+        all_seasons,
+        same_age,
+        None if retired or missed else seasons.next_season(row),
+        forecast.freshness,
+        later,
+        retired,
+        best_since=int(column["season"].min()) if retired and season is None else None,
+    )
 
 
-def _his_season(seasons: Seasons, player: Player, season: int | None) -> int:
-    """The season asked for, or else his latest with enough games."""
+def _his_season(seasons: Seasons, player: Player, season: int | None, *, best: bool) -> int:
+    """The season asked for, or else his latest or `best` with enough games."""
     column = seasons.columns
     rows = np.flatnonzero(column["athlete_id"] == player.athlete_id)
     if not len(rows):
         raise InputError(f"{player.name} has not played a regular-season game yet, so there is nothing to compare.")
     if season is None:
-        return int(max(rows, key=lambda row: (column["regular"][row], column["season"][row])))
+        return int(max(rows, key=lambda row: (column["regular"][row], column["points" if best else "season"][row])))
     if season not in column["season"][rows]:
         known = ", ".join(map(str, column["season"][rows]))
         raise InputError(f"We have no {season_label(season)} games of {player.name}. His seasons are {known}.")

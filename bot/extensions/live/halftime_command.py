@@ -23,8 +23,8 @@ class HalftimeCommand(Cog):
         team="On its own, this reads the game in progress",
         lead="Points ahead; negative when trailing",
         blocks="The team's first-half blocks",
-        opponent="By default, an average team",
-        venue="By default, a neutral floor",
+        opponent="By default tonight's, or else an average team",
+        venue="By default tonight's, or else a neutral floor",
     )
     async def halftime(
         self,

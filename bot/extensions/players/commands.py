@@ -75,7 +75,7 @@ class PlayerCommands(Cog):
     @app_commands.command(description="The players most like one player, and what they did next")
     @app_commands.describe(
         player="A name or nickname",
-        season="His season, by the year it ends; by default his latest",
+        season="His season, by the year it ends; by default his latest, or his best if retired",
         all_seasons="Search every season, adjusted for era",
         same_age="Only players of his age",
     )

@@ -1,11 +1,14 @@
 """Cards for /predict and /compare."""
 
+from datetime import datetime
+
 from bot.cards.card import Card, Tone
-from bot.cards.words import freshness_note, injury_status, moment, percent, plain, signed, span, versus
+from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, span, versus
 from bot.extensions.players.charts import RecentGames
 from engine.advice.players import Comparison, Contender, Prediction, Projection
 from engine.advice.props import Prop
 from engine.advice.reasons import Reason
+from engine.core.clock import slate_day
 
 # Below this, the card shows the chance to play.
 IN_DOUBT = 0.9
@@ -46,11 +49,25 @@ def prediction_card(answer: Prediction) -> Card:
 
 
 def comparison_card(answer: Comparison) -> Card:
-    sections = {
-        f"{plain(one.player)} ({one.team}): {percent(one.chance_of_most)}": _contender(one) for one in answer.players
-    }
-    lines = [f"The chance that each scores most in his next game, in {plain(answer.scoring)} points."]
-    return Card("Who scores most?", lines, sections, freshness_note(answer.freshness))
+    available = [one for one in answer.players if one.play_probability > 0]
+    apart = len({slate_day(one.game.tip) for one in available if one.game}) > 1
+    if len(available) > 1:
+        lines = [f"The chance that each scores most in his next game, in {plain(answer.scoring)} points."]
+        lines += ["**They play on different days.**"] if apart else []
+    elif available:
+        lines = [f"**Only {plain(available[0].player)} can play.**"]
+    else:
+        lines = [f"**{'Both' if len(answer.players) == 2 else 'All of them'} are out.**"]
+    sections = {}
+    for one in answer.players:
+        heading = f"{plain(one.player)} ({one.team})"
+        if one not in available:
+            sections[heading] = [injury_status(one.injury) if one.injury else "Out"]
+            continue
+        heading += f": {percent(one.chance_of_most)}" if len(available) > 1 else ""
+        sections[heading] = _contender(one, answer.freshness.now, dated=apart)
+    tone = Tone.PLAIN if available else Tone.BAD
+    return Card("Who scores most?", lines, sections, freshness_note(answer.freshness), tone)
 
 
 def reason_text(reason: Reason) -> str:
@@ -87,10 +104,14 @@ def _models(answer: Prediction) -> list[str]:
     ]
 
 
-def _contender(one: Contender) -> list[str]:
-    if one.injury and one.play_probability == 0:
-        return [injury_status(one.injury)]
-    return [f"**{one.mean:.1f}** ({span(one.p10, one.p90)}) {versus(one.game)}", *_doubt(one)]
+def _contender(one: Contender, now: datetime, *, dated: bool) -> list[str]:
+    line = f"**{one.mean:.1f}** ({span(one.p10, one.p90)}) {versus(one.game)}"
+    if one.game and one.game.tip <= now:
+        line += " · under way"
+    elif one.game and (dated or slate_day(one.game.tip) != slate_day(now)):
+        day = slate_day(one.game.tip)
+        line += " · tonight" if day == slate_day(now) else f" · {day:%a} {day_name(day, now.date())}"
+    return [line, *_doubt(one)]
 
 
 def _doubt(one: Projection) -> list[str]:

@@ -8,6 +8,8 @@ from engine.advice.similar_in_file import FileMatch
 from engine.core.clock import season_label
 from engine.models.similarity.seasons import COMPARED
 
+SEASONS_SHOWN = 4
+
 
 def similar_card(answer: Similar) -> Card:
     subject = answer.subject
@@ -17,6 +19,8 @@ def similar_card(answer: Similar) -> Card:
         f"{stats['pts']:.1f} pts · {stats['reb']:.1f} reb · {stats['ast']:.1f} ast in {counted(subject.games, 'game')}",
         f"Nearest in {scope}" + (f", at age {subject.age}" if answer.same_age else "") + ". Lower is closer.",
     ]
+    if answer.best_since:
+        lines.insert(0, f"His best season in the data, which starts in {season_label(answer.best_since)}.")
     sections = {
         f"{number}. {_name(match, answer)} · {match.distance:.2f}": _match_details(subject, match)
         for number, match in enumerate(answer.matches, 1)
@@ -27,6 +31,8 @@ def similar_card(answer: Similar) -> Card:
             f"Of the {suggested.forerunners} nearest in stats and age, {percent(suggested.improved)} improved.",
             *([] if subject.next_points is None else [f"He went on to average {subject.next_points:.1f}."]),
         ]
+    elif answer.retired or answer.later_seasons:
+        sections[f"What followed his {subject.points:.1f} DraftKings points a game"] = _what_followed(answer)
     profiles = tuple(
         (f"{one.player}, {season_label(one.season)}", tuple(one.scores.values()))
         for one in (subject, *answer.matches[:2])
@@ -39,6 +45,14 @@ def similar_card(answer: Similar) -> Card:
 def file_matches_card(player: str, matches: list[FileMatch], file_name: str) -> Card:
     lines = [f"{number}. **{plain(match.player)}** · {match.distance:.4f}" for number, match in enumerate(matches, 1)]
     return Card(f"Players like {plain(player)}", lines, footer=f"Distances between z-scores of {file_name}")
+
+
+def _what_followed(answer: Similar) -> list[str]:
+    later = answer.later_seasons
+    lines = [f"{season_label(one.season)}: **{one.points:.1f}** in {counted(one.games, 'game')}" for one in later]
+    if len(later) > SEASONS_SHOWN:
+        return [*lines[:SEASONS_SHOWN], f"He played {counted(len(later) - SEASONS_SHOWN, 'more season')}."]
+    return [*lines, "He has not played since."] if answer.retired else lines
 
 
 def _name(match: PlayerSeason, answer: Similar) -> str:
