@@ -101,7 +101,7 @@ def _commands(forecast: Forecast, slate: bytes) -> dict[str, Callable[[int], dic
         "trade": lambda run: {"give": f"{names[run % 5]}, {names[6]}", "get": rosters[1 + run % 13][0].name},
         "rankings": lambda run: {},
         "lineup (150 lineups)": lambda run: {"file": ("DKSalaries.csv", slate), "count": 150},
-        "value": lambda run: {},
+        "value": lambda run: {"file": ("DKSalaries.csv", slate)},
     }
 
 

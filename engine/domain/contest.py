@@ -43,8 +43,10 @@ class Contest:
     listings: list[Listing]
     entry_header: tuple[str, ...] = ()
     entries: tuple[Entry, ...] = ()
+    # The file's games that our schedule lacks on the slate's day. None if there was no schedule to compare with.
+    unscheduled: tuple[str, ...] | None = None
 
     @property
     def day(self) -> date | None:
-        """None if the file has no dates, as FanDuel's do not."""
+        """None if the tip times are unknown. FanDuel's files have none, so theirs come from our schedule."""
         return min((slate_day(listing.tip) for listing in self.listings if listing.tip), default=None)

@@ -1,7 +1,7 @@
 """Each contest's roster rules, as data."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from engine.domain.scoring import SYSTEMS, Scoring
 
@@ -38,6 +38,7 @@ DK_SHOWDOWN = ContestRules(
     fewest_teams=2,
     multipliers={"CPT": 1.5},
 )
+# FanDuel's roster up to 2025-26.
 FD_CLASSIC = ContestRules(
     "FanDuel Classic",
     SYSTEMS["fanduel"],
@@ -45,4 +46,9 @@ FD_CLASSIC = ContestRules(
     60_000,
     fewest_teams=3,
     most_from_team=4,
+)
+FD_CLASSIC_2026 = replace(
+    FD_CLASSIC,
+    slots=("PG", "SG", "SF", "PF", "C", "G/F", "F/C", "UTIL", "UTIL"),
+    breadth={"G/F": 4, "F/C": 3, "UTIL": 5},
 )

@@ -1,12 +1,18 @@
 """picks, lineups and value."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from bot.cli.terminal.options import AsJson, ScoringName
 from bot.cli.terminal.session import open_context, open_forecast
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from bot.app.context import Context
+    from engine.domain.news import News
 
 commands = typer.Typer()
 
@@ -49,6 +55,7 @@ def lineups(
     from engine.advice.lineups.build import build_lineups
     from engine.advice.lineups.lineup import LineupOptions
     from engine.advice.lineups.slate_projections import project_contest
+    from engine.advice.lineups.tip_times import with_tip_times
     from engine.advice.lineups.upload import upload_csv
     from engine.core.errors import InputError
     from engine.sources.uploads.salary_files import open_contest
@@ -58,6 +65,8 @@ def lineups(
     if out and out.exists() and out.samefile(file):
         raise InputError("--out would overwrite the salary file. Name another file.")
     forecast = open_forecast(context) if projections == "ours" else None
+    games, news = (forecast.snapshot.games, forecast.news) if forecast else _stored_schedule(context)
+    contest = with_tip_times(contest, games, news, context.clock())
     options = LineupOptions(count, aim == "tournament", lock or (), exclude or (), max_exposure, min_different, seconds)
     built = build_lineups(contest, project_contest(forecast, contest) if forecast else None, options, context.clock())
     if out:
@@ -71,12 +80,29 @@ def value(file: SalaryFile, top: Annotated[int, typer.Option(min=1)] = 20, as_js
     """The most projected points per $1,000 of salary."""
     from bot.cli.terminal.output import show
     from bot.extensions.lineups.cards import value_card
+    from engine.advice.lineups.tip_times import with_tip_times
     from engine.advice.lineups.value import SalaryList, best_values
     from engine.sources.uploads.salary_files import open_contest
 
     contest, forecast = open_contest(file), open_forecast()
-    salaries = SalaryList.of(forecast, contest)
+    salaries = SalaryList.of(forecast, with_tip_times(contest, forecast.snapshot.games, forecast.news, forecast.now))
     values = best_values(forecast, salaries, top)
     show(
         {"players": values, "unmatched": salaries.unmatched}, value_card(values, salaries, forecast.freshness), as_json
     )
+
+
+def _stored_schedule(context: "Context") -> "tuple[pd.DataFrame, News]":
+    """GAMES, which may be empty, and the last news. It needs neither a model nor the network."""
+    from engine.core.clock import season_of, slate_day
+    from engine.core.errors import NotReadyError
+    from engine.store.seasons import SeasonStore
+    from engine.store.tables import GAMES
+
+    try:
+        games = SeasonStore(context.data_dir).read(GAMES, season_of(slate_day(context.clock())))
+    except NotReadyError:
+        games = GAMES.empty()
+    if games.empty and (snapshot := context.snapshot()):
+        games = snapshot.games
+    return games, context.live_feeds.saved()

@@ -34,28 +34,35 @@ def lineups_card(answer: Lineups, freshness: Freshness | None, upload: bytes | N
         dict.fromkeys(f"{plain(player.name)}: {player.doubt}" for player in players_used if player.doubt)
     )
     sections["Unmatched, so left out"] = listed(answer.unmatched)
-    lines = [*map(plain, answer.notes[:6]), *([f"Upload **{UPLOAD_NAME}** to the site as it is."] if upload else [])]
+    lines = [*map(plain, answer.notes), *([f"Upload **{UPLOAD_NAME}** to the site as it is."] if upload else [])]
     footer = freshness_note(freshness) if freshness else "By the file's own averages"
     title = f"{counted(len(lineups), 'lineup')} for {answer.contest}"
     return Card(title, lines, sections, footer, Tone.WARNING if answer.notes else Tone.PLAIN, files=files)
 
 
 def value_card(values: Sequence[Value], salaries: SalaryList, freshness: Freshness) -> Card:
-    lines = [value_line(value) for value in values] or ["Nobody in the file has a game still to start."]
-    if salaries.day != slate_day(freshness.now):
+    lines = [_value_line(value, "") for value in values] or ["Nobody in the file has a game still to start."]
+    if salaries.day is None:
+        lines.insert(0, "**These salaries are not for today's games.**")
+    elif salaries.day != slate_day(freshness.now):
         lines.insert(0, f"**These salaries are for {day_name(salaries.day)}, not today.**")
     sections = {"Unmatched, so left out": listed(salaries.unmatched)}
     return Card(f"{salaries.site} points per $1,000", lines, sections, freshness_note(freshness))
 
 
 def value_line(value: Value) -> str:
+    """For a card whose other numbers may be in another scoring."""
+    return _value_line(value, f" {value.site} points")
+
+
+def _value_line(value: Value, unit: str) -> str:
     doubt = f" · {injury_status(value.injury)}" if value.injury else ""
-    return f"**{value.per_thousand:.1f}×** {plain(value.player)} · {value.mean:.1f} for ${value.salary:,}{doubt}"
+    return f"**{value.per_thousand:.1f}×** {plain(value.player)} · {value.mean:.1f}{unit} for ${value.salary:,}{doubt}"
 
 
 def _total(lineup: Lineup) -> str:
     points_range = "" if lineup.p10 is None or lineup.p90 is None else f" ({span(lineup.p10, lineup.p90)})"
-    return f"{lineup.projection:.1f} points{points_range} · ${lineup.salary:,}"
+    return f"{lineup.projection:.1f} points{points_range} · ${lineup.salary:,}{' · unchanged' * lineup.kept}"
 
 
 def _player_line(player: LineupPlayer) -> str:

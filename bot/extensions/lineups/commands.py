@@ -1,6 +1,5 @@
 """/lineup and /value."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
@@ -11,17 +10,18 @@ from discord.ext.commands import Cog
 
 from bot.app.forecast_cache import ForecastCache
 from bot.app.state.database import Database
-from bot.cards.card import Card
+from bot.cards.card import Card, Tone
 from bot.chat.options import cooldown
 from bot.chat.replies import Interaction, acknowledge, answer, ask_when_ambiguous, reply
 from bot.chat.work_queue import WorkQueue
 from bot.extensions.lineups.cards import lineups_card, value_card
-from bot.extensions.lineups.saved_salaries import load_salaries, save_salaries
+from bot.extensions.lineups.saved_salaries import share_salaries, todays_salaries
 from engine.advice.lineups.build import build_lineups
 from engine.advice.lineups.lineup import MOST_LINEUPS, LineupOptions
 from engine.advice.lineups.slate_projections import project_contest
+from engine.advice.lineups.tip_times import with_tip_times
 from engine.advice.lineups.upload import upload_csv
-from engine.advice.lineups.value import SalaryList, best_values
+from engine.advice.lineups.value import SalaryList, best_values, why_unshareable
 from engine.core.clock import Clock
 from engine.core.errors import InputError, NotReadyError, SourceError
 from engine.domain.contest import Contest
@@ -31,6 +31,7 @@ from engine.sources.uploads.salary_files import MAX_BYTES, read_contest
 from engine.sources.uploads.sheets import check_size
 
 VALUES_SHOWN = 15
+_SHARE_HELP = "Let this server's /value and picks use the file's salaries today. Never your entries"
 
 
 class LineupCommands(Cog):
@@ -50,6 +51,7 @@ class LineupCommands(Cog):
         max_exposure="The most lineups that one player may be in, in percent",
         min_different="How many players any two lineups must differ by",
         projections="Ours, or the file's own averages",
+        share=_SHARE_HELP,
     )
     @cooldown(uses=4, seconds=60)
     async def lineup(
@@ -63,6 +65,7 @@ class LineupCommands(Cog):
         max_exposure: Range[int, 1, 100] = 100,
         min_different: Range[int, 1, 9] = 1,
         projections: Literal["ours", "site"] = "ours",
+        share: bool = False,
     ) -> None:
         content = await _download(interaction, file, private=True)
         options = LineupOptions(
@@ -70,15 +73,14 @@ class LineupCommands(Cog):
         )
 
         def card(options: LineupOptions) -> Card:
-            contest = read_contest(content, file.filename)
             forecast = self._forecasts.forecast() if projections == "ours" or self._forecasts.current else None
+            contest = _read(content, file.filename, forecast)
             projected = project_contest(forecast, contest) if forecast and projections == "ours" else None
             built = build_lineups(contest, projected, options, self._clock())
-            if forecast:
-                self._save_salaries(interaction, forecast, contest)
-            return lineups_card(
+            made = lineups_card(
                 built, forecast.freshness if forecast and projected else None, upload_csv(contest, built)
             )
+            return self._share(interaction, forecast, contest, made) if share else made
 
         # The reply is private, because it holds the member's lineups and entry ids.
         await ask_when_ambiguous(
@@ -89,32 +91,55 @@ class LineupCommands(Cog):
         )
 
     @app_commands.command(description="The most projected points per $1,000 of salary")
-    @app_commands.describe(file="A salary file; by default the last one uploaded here")
+    @app_commands.describe(file="A salary file; by default the one shared here today", share=_SHARE_HELP)
     @cooldown(uses=10, seconds=60)
-    async def value(self, interaction: Interaction, file: discord.Attachment | None = None) -> None:
-        content = await _download(interaction, file, private=False) if file else b""
+    async def value(
+        self, interaction: Interaction, file: discord.Attachment | None = None, share: bool = False
+    ) -> None:
+        if share and file is None:
+            raise InputError("Attach the salary file that you want to share.")
+        private = file is not None and not share
+        content = await _download(interaction, file, private=private) if file else b""
 
         def card(forecast: Forecast) -> Card:
-            if file:
-                salaries: SalaryList | None = self._save_salaries(
-                    interaction, forecast, read_contest(content, file.filename)
-                )
-            else:
-                with self._database.session() as session:
-                    salaries = load_salaries(session, interaction.guild_id or 0)
-            if salaries is None:
-                raise InputError("Nobody has uploaded salaries here yet. Attach a DraftKings or FanDuel file.")
-            return value_card(best_values(forecast, salaries, VALUES_SHOWN), salaries, forecast.freshness)
+            contest = _read(content, file.filename, forecast) if file else None
+            if share and contest and (why := why_unshareable(contest, forecast.today)):
+                raise InputError(f"That file cannot be shared: {why}. Ask without `share` to see it privately.")
+            salaries = SalaryList.of(forecast, contest) if contest else self._shared_today(interaction, forecast)
+            made = value_card(best_values(forecast, salaries, VALUES_SHOWN), salaries, forecast.freshness)
+            return self._share(interaction, forecast, contest, made) if share and contest else made
 
-        await answer(interaction, card)
+        await answer(interaction, card, private=private)
 
-    def _save_salaries(self, interaction: Interaction, forecast: Forecast, contest: Contest) -> SalaryList:
-        salaries = SalaryList.of(forecast, contest)
-        if interaction.guild_id:
-            # Answer even if the database is down and the file cannot be saved.
-            with suppress(NotReadyError), self._database.session() as session:
-                save_salaries(session, interaction.guild_id, salaries, forecast)
+    def _shared_today(self, interaction: Interaction, forecast: Forecast) -> SalaryList:
+        with self._database.session() as session:
+            salaries = todays_salaries(session, interaction.guild_id or 0, forecast)
+        if salaries is None:
+            raise InputError(
+                "Nobody has shared today's salaries here. Attach a DraftKings or FanDuel file, "
+                "and set `share` if everyone may use it."
+            )
         return salaries
+
+    def _share(self, interaction: Interaction, forecast: Forecast | None, contest: Contest, card: Card) -> Card:
+        """The card, with a line on whether the salaries were shared. The member gets his answer either way."""
+        if forecast is None or interaction.guild_id is None:
+            why: str | None = "this is not a server" if forecast else "I am still getting today's schedule"
+        elif not (why := why_unshareable(contest, forecast.today)):
+            salaries = SalaryList.of(forecast, contest)
+            try:
+                with self._database.session() as session:
+                    share_salaries(session, interaction.guild_id, salaries, forecast)
+            except NotReadyError:
+                why = "my database is not answering"
+        if why:
+            return replace(card, lines=[*card.lines, f"The salaries were not shared: {why}."], tone=Tone.WARNING)
+        return replace(card, lines=[*card.lines, "The salaries are shared with this server for today."])
+
+
+def _read(content: bytes, name: str, forecast: Forecast | None) -> Contest:
+    contest = read_contest(content, name)
+    return with_tip_times(contest, forecast.snapshot.games, forecast.news, forecast.now) if forecast else contest
 
 
 async def _download(interaction: Interaction, file: discord.Attachment, *, private: bool) -> bytes:

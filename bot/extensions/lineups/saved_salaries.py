@@ -1,4 +1,6 @@
-"""A server's last uploaded salaries."""
+"""The salaries that a member shared with a server."""
+
+from dataclasses import replace
 
 from pydantic import TypeAdapter
 from sqlalchemy.orm import Session
@@ -12,14 +14,10 @@ VALUE_PICKS = 4
 _FORMAT = TypeAdapter(SalaryList)
 
 
-def save_salaries(session: Session, guild_id: int, salaries: SalaryList, forecast: Forecast) -> None:
-    """A file for another day does not replace today's."""
-    kept, today = load_salaries(session, guild_id), forecast.today
-    if kept is None or kept.day != today or salaries.day == today:
-        stored_server(session, guild_id)
-        session.merge(
-            SalaryFile(guild_id=guild_id, uploaded_at=forecast.now, slate=_FORMAT.dump_python(salaries, mode="json"))
-        )
+def share_salaries(session: Session, guild_id: int, salaries: SalaryList, forecast: Forecast) -> None:
+    stored_server(session, guild_id)
+    slate = _FORMAT.dump_python(replace(salaries, shared=True), mode="json")
+    session.merge(SalaryFile(guild_id=guild_id, uploaded_at=forecast.now, slate=slate))
 
 
 def load_salaries(session: Session, guild_id: int) -> SalaryList | None:
@@ -27,6 +25,12 @@ def load_salaries(session: Session, guild_id: int) -> SalaryList | None:
     return _FORMAT.validate_python(stored.slate) if stored else None
 
 
-def value_picks(session: Session, guild_id: int, forecast: Forecast) -> list[Value]:
+def todays_salaries(session: Session, guild_id: int, forecast: Forecast) -> SalaryList | None:
+    """A database may hold an upload that its owner never chose to share. That is shown to nobody."""
     salaries = load_salaries(session, guild_id)
-    return best_values(forecast, salaries, VALUE_PICKS) if salaries and salaries.day == forecast.today else []
+    return salaries if salaries and salaries.shared and salaries.day == forecast.today else None
+
+
+def value_picks(session: Session, guild_id: int, forecast: Forecast) -> list[Value]:
+    salaries = todays_salaries(session, guild_id, forecast)
+    return best_values(forecast, salaries, VALUE_PICKS) if salaries else []

@@ -4,14 +4,17 @@ import time
 from datetime import datetime
 
 from engine.advice.lineups.infeasibility import counted_infeasibility, infeasibility
-from engine.advice.lineups.lineup import MOST_LINEUPS, LineupOptions, Lineups
+from engine.advice.lineups.late_swap import swap_entries
+from engine.advice.lineups.lineup import MOST_LINEUPS, Lineup, LineupOptions, Lineups
 from engine.advice.lineups.player_pool import PlayerPool
 from engine.advice.lineups.slate_projections import SlateProjections
-from engine.advice.lineups.solver import DiversityLimits, OutOfTimeError
+from engine.advice.lineups.solver import DiversityLimits, OutOfTimeError, SearchLimitError
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
 from engine.domain.contest import Contest
 from engine.domain.contest_rules import ContestRules
+
+GAMES_NAMED = 4
 
 
 def build_lineups(
@@ -21,52 +24,41 @@ def build_lineups(
     _check(contest.rules, projections, options)
     pool = PlayerPool(contest, projections, options, now)
     swapping = any(listing and pool.has_started(listing) for entry in contest.entries for listing in entry.lineup)
-    wanted = options.count or min(MOST_LINEUPS, len(contest.entries)) or 1
-    fixed = [pool.fixed(entry) for entry in contest.entries[: options.count]] if swapping else [{}] * wanted
-    if not swapping and (cause := counted_infeasibility(contest.rules, pool.available, pool.locked)):
-        raise InputError(f"No lineup is possible: {cause}.{pool.left_out()}")
+    began = time.monotonic()
+    lineups, notes = (swap_entries if swapping else _new_lineups)(contest, pool, options)
+    if pool.guessed:
+        notes.append(f"I took {', '.join(f'“{typed}” for {name}' for typed, name in pool.guessed.items())}.")
+    notes += _schedule_notes(contest, now, projected=projections is not None)
+    if swapping:
+        notes.append("Late swap: players whose games have begun stay where they are.")
+    return Lineups(contest.rules.name, lineups, pool.unmatched, notes, swapping, time.monotonic() - began)
 
-    notes, began = _date_note(contest, now, projected=projections is not None), time.monotonic()
-    variety = DiversityLimits(options.min_different, max(1, int(options.max_exposure * len(fixed) / 100 + 1e-9)))
-    solver, people = pool.solver(variety, began + options.seconds), [listing.person for listing in pool.locked]
+
+def _new_lineups(contest: Contest, pool: PlayerPool, options: LineupOptions) -> tuple[list[Lineup], list[str]]:
+    if cause := counted_infeasibility(contest.rules, pool.available, pool.locked):
+        raise InputError(f"No lineup is possible: {cause}.{pool.left_out()}")
+    wanted, deadline = options.count or min(MOST_LINEUPS, len(contest.entries)) or 1, time.monotonic() + options.seconds
+    solver = pool.solver(DiversityLimits.of(options.min_different, options.max_exposure, wanted))
+    start, notes = solver.start([listing.person for listing in pool.locked]), []
     found: list[tuple[int, ...]] = []
     try:
-        for number, held in enumerate(fixed):
-            lineup = solver.next_lineup(starts := solver.starts(people, held))
-            if lineup is None and swapping:
-                # An entry must be filled, even if it cannot differ or take the locks.
-                lenient = pool.solver(DiversityLimits(), began + options.seconds)
-                lineup = lenient.next_lineup(starts) or lenient.next_lineup(lenient.starts((), held))
-                if lineup is None:
-                    raise InputError(
-                        f"Entry {contest.entries[number].cells[0]} cannot be completed within the salary cap and slots."
-                    )
-                notes.append(
-                    f"Entry {contest.entries[number].cells[0]} could not meet every wish around its locked players."
-                )
-            if lineup is None:
-                break
+        while len(found) < wanted and (lineup := solver.next_lineup(start, deadline)):
             found.append(lineup)
-    except OutOfTimeError:
+    except SearchLimitError as error:
+        limit = f"{options.seconds:g}-second limit" if isinstance(error, OutOfTimeError) else "search's memory limit"
         if not found:
-            raise InputError(
-                f"No lineup was found in {options.seconds:g} seconds. Try fewer locks or exclusions."
-            ) from None
-        notes.append(f"Stopped at the {options.seconds:g}-second limit with {len(found)} of {len(fixed)} lineups.")
+            raise InputError(f"No lineup was found within the {limit}. Try fewer locks or exclusions.") from None
+        notes.append(f"Stopped at the {limit} with {len(found)} of {wanted} lineups.")
     else:
         if not found:
             raise InputError(
                 f"No lineup is possible: {infeasibility(contest.rules, pool.available, pool.locked)}.{pool.left_out()}"
             )
-        if len(found) < len(fixed):
-            notes.append(f"Only {len(found)} of {len(fixed)} lineups exist under {_binding_options(options)}.")
-    seconds = time.monotonic() - began
-    if swapping:
-        notes.append("Late swap: players whose games have begun stay where they are.")
-    elif len(found) < len(contest.entries):
+        if len(found) < wanted:
+            notes.append(f"Only {len(found)} of {wanted} lineups exist under {_binding_options(options)}.")
+    if len(found) < len(contest.entries):
         notes.append(f"The file's {len(contest.entries)} entries take these {len(found)} in turn.")
-    lineups = [pool.describe(lineup, held) for lineup, held in zip(found, fixed, strict=False)]
-    return Lineups(contest.rules.name, lineups, pool.unmatched, notes, swapping, seconds)
+    return [pool.describe(lineup, {}) for lineup in found], notes
 
 
 def _check(rules: ContestRules, projections: SlateProjections | None, options: LineupOptions) -> None:
@@ -86,10 +78,12 @@ def _binding_options(options: LineupOptions) -> str:
     return " and ".join(named) or "the contest's rules"
 
 
-def _date_note(contest: Contest, now: datetime, *, projected: bool) -> list[str]:
-    if contest.day in (None, today := slate_day(now)):
-        return []
-    stale = (
-        " The projections are for each player's next game." if projected and contest.day and contest.day < today else ""
-    )
+def _schedule_notes(contest: Contest, now: datetime, *, projected: bool) -> list[str]:
+    if contest.day is None:
+        cause = "I have no schedule for today" if contest.unscheduled is None else "its games are not today's"
+        return [f"The file has no tip times and {cause}, so I cannot tell whose games have begun."]
+    if contest.day == (today := slate_day(now)):
+        missing = ", ".join((contest.unscheduled or ())[:GAMES_NAMED])
+        return [f"Not on today's schedule, so check before you enter: {missing}."] if missing else []
+    stale = " The projections are for each player's next game." if projected and contest.day < today else ""
     return [f"This slate is for {contest.day}, not today ({today}).{stale}"]

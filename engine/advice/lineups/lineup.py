@@ -42,6 +42,8 @@ class Lineup:
     # None with the site's averages, which have no range.
     p10: float | None
     p90: float | None
+    # In a late swap: the entry as it came, which may have empty slots.
+    kept: bool = False
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,7 @@ class Lineups:
     contest: str
     lineups: list[Lineup]
     unmatched: list[str]
+    # The most urgent first.
     notes: list[str]
     late_swap: bool
     solve_seconds: float

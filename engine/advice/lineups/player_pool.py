@@ -11,14 +11,12 @@ from engine.advice.lineups.lineup import Lineup, LineupOptions, LineupPlayer
 from engine.advice.lineups.slate_projections import SlateProjections
 from engine.advice.lineups.solver import DiversityLimits, Solver
 from engine.core.caching import Cache
-from engine.core.clock import slate_day
-from engine.core.errors import InputError
+from engine.core.clock import night_of, slate_day
+from engine.core.errors import InputError, UnknownPlayerError
 from engine.domain.contest import Contest, Entry, Listing
-from engine.domain.names import PlayerIndex
+from engine.domain.names import PlayerIndex, fold
 from engine.domain.news import Status
-from engine.domain.players import Player
 from engine.domain.slots import fill_slots
-from engine.domain.teams import team_spelt
 from engine.forecast.points import range_80
 
 DOUBTS = (Status.DOUBTFUL, Status.DAY_TO_DAY)
@@ -31,7 +29,7 @@ class PlayerPool:
         self, contest: Contest, projections: SlateProjections | None, options: LineupOptions, now: datetime
     ) -> None:
         self._rules, self._listings, self._projections = contest.rules, contest.listings, projections
-        self._now = now if contest.day == slate_day(now) else None
+        self._now = now if contest.day in (slate_day(now), night_of(now)) else None
         self._projected = projections.by_person if projections else {}
         self._number = {listing.site_id: number for number, listing in enumerate(self._listings)}
         self._draws: Cache[int, np.ndarray] = Cache(len(self._listings))
@@ -40,10 +38,15 @@ class PlayerPool:
         ]
 
         people = {listing.person: listing for listing in self._listings}
-        self.locked, excluded = (
-            _named(list(people.values()), names, options.choices) for names in (options.lock, options.exclude)
-        )
-        self._excluded = {listing.person for listing in excluded}
+        named = _named(list(people.values()), [*options.lock, *options.exclude], options.choices)
+        self.locked = list(dict.fromkeys(named[name] for name in options.lock))
+        self._excluded = {named[name].person for name in options.exclude}
+        # Names that were matched loosely, so that the member can see whom they were taken for.
+        self.guessed = {
+            typed: listing.name
+            for typed, listing in named.items()
+            if typed not in options.choices and not set(fold(typed).split()) <= set(fold(listing.name).split())
+        }
         self._barred = [self._why_barred(listing) for listing in self._listings]
         self.available = [listing for listing, why in zip(self._listings, self._barred, strict=True) if not why]
         self.unmatched = [name for name, team in people if projections and (name, team) not in self._projected]
@@ -52,23 +55,43 @@ class PlayerPool:
                 raise InputError(f"{listing.name} cannot be locked: he is {why}.")
 
     def has_started(self, listing: Listing) -> bool:
-        return listing.started or bool(self._now and listing.tip and listing.tip <= self._now)
+        tipped = bool(self._now and listing.tip and listing.tip <= self._now)
+        return listing.started or (tipped and not listing.postponed)
 
     def fixed(self, entry: Entry) -> dict[int, int]:
         """By slot index, the listings of an entry that cannot be swapped because their games have begun."""
         held = enumerate(entry.lineup)
         return {slot: self._number[listing.site_id] for slot, listing in held if listing and self.has_started(listing)}
 
-    def solver(self, variety: DiversityLimits, deadline: float) -> Solver:
-        return Solver(self._rules, self._listings, self._values, [not why for why in self._barred], variety, deadline)
+    def standing_value(self, entry: Entry) -> float | None:
+        """What an entry is worth as it is. None if it needs a swap: for a gap, a barred player or a missing lock."""
+        held = [listing for listing in entry.lineup if listing]
+        people, numbers = {listing.person for listing in held}, [self._number[listing.site_id] for listing in held]
+        barred = any(self._barred[at] and not self.has_started(one) for at, one in zip(numbers, held, strict=True))
+        if barred or len(people) < len(entry.lineup) or any(listing.person not in people for listing in self.locked):
+            return None
+        return self.value(numbers) if sum(listing.salary for listing in held) <= self._rules.salary_cap else None
+
+    def value(self, lineup: Sequence[int]) -> float:
+        return sum(self._values[number] for number in lineup)
+
+    def solver(self, variety: DiversityLimits) -> Solver:
+        return Solver(self._rules, self._listings, self._values, [not why for why in self._barred], variety)
 
     def left_out(self) -> str:
         counts = {why: self._barred.count(why) for why in self._barred if why}
         return f" Left out: {', '.join(f'{count} {why}' for why, count in counts.items())}." if counts else ""
 
     def describe(self, lineup: tuple[int, ...], fixed: Mapping[int, int]) -> Lineup:
+        return self._described(self._assign_slots(lineup, fixed), fixed)
+
+    def describe_kept(self, entry: Entry) -> Lineup:
+        held = {slot: self._number[listing.site_id] for slot, listing in enumerate(entry.lineup) if listing}
+        return replace(self._described(held, self.fixed(entry)), kept=True)
+
+    def _described(self, by_slot: Mapping[int, int], fixed: Mapping[int, int]) -> Lineup:
         players, total = [], np.zeros(1)
-        for slot, number in sorted(self._assign_slots(lineup, fixed).items()):
+        for slot, number in sorted(by_slot.items()):
             listing = self._listings[number]
             status = self._status(listing)
             players.append(
@@ -85,8 +108,10 @@ class PlayerPool:
         described = Lineup(
             players, sum(player.salary for player in players), sum(player.projection for player in players), None, None
         )
+        if not self._projections:
+            return described
         low, high = range_80(total).tolist()
-        return replace(described, p10=low, p90=high) if self._projections else described
+        return replace(described, p10=low, p90=high)
 
     def _assign_slots(self, lineup: tuple[int, ...], fixed: Mapping[int, int]) -> dict[int, int]:
         """Listing by slot index. The latest games go in the most flexible slots, to leave room for a late swap."""
@@ -123,15 +148,15 @@ class PlayerPool:
         return next((cause for cause, holds in causes.items() if holds), "")
 
 
-def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> list[Listing]:
+def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> dict[str, Listing]:
     if not names:
-        return []
-    listed = (
-        Player(number, listing.name, team.team_id if (team := team_spelt(listing.team)) else 0, "", 0, True)
-        for number, listing in enumerate(people)
-    )
+        return {}
     index = PlayerIndex(listed, complete=False)
     names = index.rejoin(names)
-    return [
-        people[number] for number in dict.fromkeys(index.find(choices.get(name, name)).athlete_id for name in names)
-    ]
+    named = {}
+    for name in names:
+        try:
+            named[name] = people[index.find(choices.get(name, name)).athlete_id]
+        except UnknownPlayerError:
+            raise InputError(f"“{name}” is not on this slate. Check the spelling, or leave the name out.") from None
+    return named

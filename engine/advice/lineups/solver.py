@@ -6,7 +6,9 @@ better lineup than the next one found.
 """
 
 import heapq
+import math
 import time
+from array import array
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,20 +18,32 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.advice.lineups.bounds import SlotStates, best_completions, lagrangian_bounds
-from engine.core.caching import Cache
 from engine.domain.contest import Listing
 from engine.domain.contest_rules import ContestRules
 
 FIRST_POOL = 48
 # Values are scaled by this and rounded to integers, so that sums of them in float32 are exact.
 PRECISION = 10_000
-TABLES_KEPT = 2
+# Limits on a search's memory: its waiting nodes take about 700 bytes each, and their children 12.
+MOST_NODES, MOST_CHILDREN = 80_000, 4_000_000
+# Six locked Showdown players, each as captain or not.
+MOST_ROOTS = 2**6
 
-# A partial lineup to search from: listing numbers, each with the slots that it may fill.
-Start = tuple[tuple[int, frozenset[str]], ...]
+
+class Start(NamedTuple):
+    """What a lineup must hold."""
+
+    # Slot indexes, each with the number of the listing that stays in it.
+    fixed: tuple[tuple[int, int], ...]
+    # For each locked person, the numbers of his listings.
+    locked: tuple[tuple[int, ...], ...]
 
 
-class OutOfTimeError(Exception):
+class SearchLimitError(Exception):
+    """The search would take too much memory."""
+
+
+class OutOfTimeError(SearchLimitError):
     pass
 
 
@@ -42,12 +56,23 @@ class _Node(NamedTuple):
     next_index: int
 
 
+class _Children(NamedTuple):
+    """A node's possible next picks, best first."""
+
+    bounds: Sequence[float]
+    places: Sequence[int]
+
+
 @dataclass(frozen=True)
 class DiversityLimits:
     """Uniqueness and exposure limits across lineups. `most_uses` does not apply to a locked player."""
 
     fewest_different: int = 1
     most_uses: int = 10**9
+
+    @classmethod
+    def of(cls, fewest_different: int, exposure_percent: float, lineups: int) -> "DiversityLimits":
+        return cls(fewest_different, max(1, int(exposure_percent * lineups / 100 + 1e-9)))
 
 
 class Solver:
@@ -58,10 +83,9 @@ class Solver:
         values: Sequence[float],
         available: Sequence[bool],
         variety: DiversityLimits,
-        deadline: float,
     ) -> None:
-        self._rules, self._listings, self._variety, self._deadline = rules, listings, variety, deadline
-        self._size, self._states = len(rules.slots), SlotStates(rules.slots)
+        self._rules, self._listings, self._variety = rules, listings, variety
+        self._size, self._deadline = len(rules.slots), math.inf
         self._values = np.round(np.array(values, dtype=float) * PRECISION)
         self._available = np.array(available, dtype=bool)
         self._person, self._team, self._game = (
@@ -73,46 +97,74 @@ class Solver:
         self._costs = (salaries - salaries.min()) // step
         self._budget = min(int(rules.salary_cap - self._size * salaries.min()) // step, self._size * self._costs.max())
         self._found: set[frozenset[int]] = set()
-        self._people_found = np.zeros((self._person.max() + 1, 0), dtype=np.int8)
-        self._searches: dict[tuple[Start, ...], Iterator[tuple[int, ...]]] = {}
-        self._tables: Cache[bytes, np.ndarray] = Cache(TABLES_KEPT)
+        self._uses = np.zeros(self._person.max() + 1, dtype=int)
+        # [person, lineup], kept only when lineups must differ by more than one player.
+        self._people_found = np.zeros((len(self._uses), 0), dtype=np.int8)
+        self._states: dict[tuple[str, ...], SlotStates] = {}
+        self._fits = {slot: np.array([slot in listing.slots for listing in listings]) for slot in set(rules.slots)}
+        # Only the latest search is kept, since each holds a table.
+        self._latest: tuple[Start, Iterator[tuple[int, ...]]] | None = None
 
-    def starts(self, locked_people: Sequence[Hashable], fixed: Mapping[int, int]) -> tuple[Start, ...]:
-        """The ways to begin a lineup with these people in any slot, and the `fixed` listing in each numbered slot."""
-        placed = tuple((number, frozenset([self._rules.slots[slot]])) for slot, number in sorted(fixed.items()))
-        there = {self._listings[number].person for number in fixed.values()}
-        options = [
-            [(number, listing.slots) for number, listing in enumerate(self._listings) if listing.person == person]
+    def start(self, locked_people: Sequence[Hashable] = (), fixed: Mapping[int, int] | None = None) -> Start:
+        """These people in any slot, and the `fixed` listing in each numbered slot."""
+        placed = tuple(sorted((fixed or {}).items()))
+        there = {self._listings[number].person for _, number in placed}
+        locked = tuple(
+            tuple(number for number, listing in enumerate(self._listings) if listing.person == person)
             for person in locked_people
             if person not in there
-        ]
-        return tuple(placed + chosen for chosen in product(*options))
+        )
+        return Start(placed, locked)
 
-    def next_lineup(self, starts: tuple[Start, ...]) -> tuple[int, ...] | None:
-        """The best lineup from any of these starts that differs enough from all given before; None if there is none."""
-        if starts not in self._searches:
-            self._searches[starts] = self._widening_search(starts)
-        if (lineup := next(self._searches[starts], None)) is not None:
-            self._found.add(frozenset(lineup))
-            people = np.isin(np.arange(len(self._people_found)), self._person[list(lineup)])
-            self._people_found = np.column_stack([self._people_found, people.astype(np.int8)])
-            at_max_exposure = (
-                self._available & (self._people_found.sum(axis=1) >= self._variety.most_uses)[self._person]
-            )
-            if (at_max_exposure & ~np.isin(self._person, self._person[[number for number, _ in starts[0]]])).any():
-                self._available &= ~at_max_exposure
-                self._searches.clear()
+    def next_lineup(self, start: Start, deadline: float = math.inf) -> tuple[int, ...] | None:
+        """The best lineup from this start that differs enough from all given before; None if there is none.
+
+        Raises SearchLimitError past the `deadline`, on the monotonic clock, or the limits on memory.
+        """
+        self._deadline = deadline
+        search = self._latest[1] if self._latest and self._latest[0] == start else self._widening_search(start)
+        self._latest = None
+        lineup = next(search, None)
+        self._latest = start, search
+        if lineup is not None:
+            self._record(lineup, start)
         return lineup
 
-    def _widening_search(self, starts: tuple[Start, ...]) -> Iterator[tuple[int, ...]]:
-        roots = [root for root in map(self._root, starts) if root]
+    def _record(self, lineup: tuple[int, ...], start: Start) -> None:
+        self._found.add(frozenset(lineup))
+        people = np.zeros(len(self._uses), dtype=np.int8)
+        people[self._person.take(lineup)] = 1
+        self._uses += people
+        if self._variety.fewest_different > 1:
+            self._people_found = np.column_stack([self._people_found, people])
+        at_max_exposure = self._available & (self._uses >= self._variety.most_uses)[self._person]
+        self._available &= ~at_max_exposure
+        held = {number for _, number in start.fixed}.union(*start.locked)
+        if not held.issuperset(np.flatnonzero(at_max_exposure).tolist()):
+            self._latest = None
+
+    def _check_time(self) -> None:
+        if time.monotonic() > self._deadline:
+            raise OutOfTimeError
+
+    def _widening_search(self, start: Start) -> Iterator[tuple[int, ...]]:
+        if math.prod(map(len, start.locked)) > MOST_ROOTS:
+            raise SearchLimitError
+        # Fixed slots need no place in the tables, which makes a late swap's small.
+        fixed = dict(start.fixed)
+        slots = tuple(slot for index, slot in enumerate(self._rules.slots) if index not in fixed)
+        if slots not in self._states:
+            self._states[slots] = SlotStates(slots)
+        states = self._states[slots]
+        roots = [root for locked in product(*start.locked) if (root := self._root(states, fixed, locked))]
         if not roots:
             return
-        free = np.flatnonzero(self._available & ~np.isin(self._person, self._person[list(roots[0].chosen)]))
+        fitting = np.any([self._fits[slot] for slot in slots], axis=0)
+        free = np.flatnonzero(self._available & fitting & ~np.isin(self._person, self._person[list(roots[0].chosen)]))
         if (picks := self._size - len(roots[0].chosen)) > len(free):
             return
         if not picks:
-            yield from self._search(roots, free[:0], -np.inf)
+            yield from self._search(states, roots, free[:0], -np.inf)
             return
         limits = np.max(
             [
@@ -123,72 +175,86 @@ class Solver:
         )
         ranked, size = np.argsort(-limits, kind="stable"), FIRST_POOL
         while size < len(free):
-            yield from self._search(roots, free[ranked[:size]], limits[ranked[size]])
+            yield from self._search(states, roots, free[ranked[:size]], limits[ranked[size]])
             size *= 2
-        yield from self._search(roots, free[ranked], -np.inf)
+        yield from self._search(states, roots, free[ranked], -np.inf)
 
-    def _root(self, start: Start) -> _Node | None:
-        chosen, states = [number for number, _ in start], (0,)
-        for _, slots in start:
-            states = self._states.after(states, slots)  # type: ignore[assignment]
+    def _root(self, slot_states: SlotStates, fixed: Mapping[int, int], locked: tuple[int, ...]) -> _Node | None:
+        chosen = [*fixed.values(), *locked]
+        states: tuple[int, ...] = (0,)
+        for number in locked:
+            states = slot_states.after(states, self._listings[number].slots)
         budget = self._budget - int(self._costs[chosen].sum())
         over_team_limit = max(Counter(self._team[chosen]).values(), default=0) > self._rules.most_from_team
         if not states or budget < 0 or over_team_limit:
             return None
         return _Node(tuple(chosen), float(self._values[chosen].sum()), budget, states, 0)
 
-    def _search(self, roots: list[_Node], pool: np.ndarray, floor: float) -> Iterator[tuple[int, ...]]:
+    def _search(
+        self, slot_states: SlotStates, roots: list[_Node], pool: np.ndarray, floor: float
+    ) -> Iterator[tuple[int, ...]]:
         """Lineups from the pool, best first, down to `floor`."""
         numbers, people, teams = pool.tolist(), self._person[pool], self._team[pool]
+        slots, costs, values = (
+            [self._listings[number].slots for number in numbers],
+            self._costs[pool],
+            self._values[pool],
+        )
+        self._check_time()
+        table, rows = best_completions(
+            slot_states, slots, costs, values, max(root.budget for root in roots), self._check_time
+        )
         # Each entry is a node's best untried child; its next best joins the heap only when that one leaves.
-        heap: list[tuple[float, int, _Node, Iterator[tuple[float, int]] | None, int]] = []
-        tie_breaker = count(0, -1)
+        heap: list[tuple[float, int, _Node, _Children | None, int]] = []
+        tie_breaker, children_held = count(0, -1), 0
 
-        def push_next(node: _Node, children: Iterator[tuple[float, int]]) -> None:
-            for bound, place in children:
-                heapq.heappush(heap, (-bound, next(tie_breaker), node, children, place))
-                return
+        def push(node: _Node, children: _Children, rank: int) -> None:
+            nonlocal children_held
+            if rank < len(children.places):
+                heapq.heappush(heap, (-children.bounds[rank], next(tie_breaker), node, children, rank))
+            else:
+                children_held -= rank
 
         def expand(node: _Node) -> None:
+            nonlocal children_held
             if len(node.chosen) == self._size:
-                heapq.heappush(heap, (-node.value, next(tie_breaker), node, None, 0))
+                if node.value >= floor:
+                    heapq.heappush(heap, (-node.value, next(tie_breaker), node, None, 0))
                 return
-            ruled_out = self._ruled_out(node.chosen, people[node.next_index :], teams[node.next_index :])
-            if ruled_out is not None:
-                bounds = self._table(pool)[node.next_index :, node.states, node.budget].max(axis=1) + np.float64(
-                    node.value
-                )
+            first = node.next_index
+            ruled_out = self._ruled_out(node.chosen, people[first:], teams[first:])
+            if ruled_out is not None and first < len(pool):
+                bounds = table[rows[first] :, node.states, node.budget].max(axis=1) + np.float64(node.value)
+                if len(table) < len(pool):
+                    bounds = bounds[rows[first:] - rows[first]]
                 places = np.flatnonzero((bounds >= floor) & (bounds > -np.inf) & ~ruled_out)
                 places = places[np.argsort(-bounds[places], kind="stable")]
-                push_next(node, zip(bounds[places].tolist(), (places + node.next_index).tolist(), strict=True))
+                children_held += len(places)
+                in_pool = (places + first).astype(np.intc)
+                push(node, _Children(array("d", bounds[places].tobytes()), array("i", in_pool.tobytes())), 0)
 
         for root in roots:
             expand(root)
         while heap:
-            if time.monotonic() > self._deadline:
-                raise OutOfTimeError
-            _, _, node, children, place = heapq.heappop(heap)
+            self._check_time()
+            if len(heap) > MOST_NODES or children_held > MOST_CHILDREN:
+                raise SearchLimitError
+            _, _, node, children, rank = heapq.heappop(heap)
             if children is None:
                 if self._is_new_and_legal(node.chosen):
                     yield node.chosen
                 continue
-            push_next(node, children)
-            number = numbers[place]
-            states = self._states.after(node.states, self._listings[number].slots)
-            value, budget = node.value + self._values[number], node.budget - self._costs[number]
-            expand(_Node((*node.chosen, number), value, budget, states, place + 1))
-
-    def _table(self, pool: np.ndarray) -> np.ndarray:
-        def compute() -> np.ndarray:
-            slots = [self._listings[number].slots for number in pool]
-            return best_completions(self._states, slots, self._costs[pool], self._values[pool], self._budget)
-
-        return self._tables.get_or_make(pool.tobytes(), compute)
+            push(node, children, rank + 1)
+            place = children.places[rank]
+            states, budget = slot_states.after(node.states, slots[place]), node.budget - costs[place]
+            # A shared row's bound may be another player's, so this one may not fit.
+            if states and budget >= 0:
+                expand(_Node((*node.chosen, numbers[place]), node.value + values[place], budget, states, place + 1))
 
     def _ruled_out(self, chosen: tuple[int, ...], people: np.ndarray, teams: np.ndarray) -> np.ndarray | None:
         """Which of these candidates may not join the chosen; None if nobody may."""
         own = self._person.take(chosen) if chosen else self._person[:0]
-        barred = np.zeros(len(self._people_found), dtype=bool)
+        barred = np.zeros(len(self._uses), dtype=bool)
         barred[own] = True
         most_shared = self._size - self._variety.fewest_different
         if self._variety.fewest_different > 1 and len(chosen) >= most_shared and self._found:

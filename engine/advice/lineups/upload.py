@@ -9,11 +9,16 @@ from engine.domain.contest import Contest
 
 
 def upload_csv(contest: Contest, answer: Lineups) -> bytes:
-    """New lineups for a salary list. For an entries file, its entries; after a late swap, only those swapped."""
+    """New lineups for a salary list. For an entries file, its entries; a late swap leaves some as they came."""
     rows = [[player.id for player in lineup.players] for lineup in answer.lineups]
+    if answer.late_swap:
+        swapped = {number: rows[number] for number, lineup in enumerate(answer.lineups) if not lineup.kept}
+        rows = [
+            swapped.get(number) or [listing.site_id if listing else "" for listing in entry.lineup]
+            for number, entry in enumerate(contest.entries)
+        ]
     if contest.entries:
-        entries = contest.entries[: len(rows)] if answer.late_swap else contest.entries
-        rows = [[*entry.cells, *row] for entry, row in zip(entries, cycle(rows))]
+        rows = [[*entry.cells, *row] for entry, row in zip(contest.entries, cycle(rows))]
     text = StringIO()
     header = [*(contest.entry_header if contest.entries else ()), *contest.rules.slots]
     csv.writer(text).writerows([_escape_formula(cell) for cell in row] for row in (header, *rows))

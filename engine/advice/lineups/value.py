@@ -17,9 +17,12 @@ class SalaryList:
     """What is kept of an upload: the players who could be picked, and nothing of anyone's entries."""
 
     site: str
-    day: date
+    # None if the file has no dates and its games are not on the schedule.
+    day: date | None
     salaries: dict[int, int]
     unmatched: list[str]
+    # Whether the member chose to give it to the server.
+    shared: bool = False
 
     @classmethod
     def of(cls, forecast: Forecast, contest: Contest) -> "SalaryList":
@@ -31,7 +34,14 @@ class SalaryList:
             if listing.person in athletes and not listing.postponed and listing.status != Status.OUT
         }
         unmatched = [listing.name for listing in listings if listing.person not in athletes]
-        return cls(contest.rules.scoring.name, contest.day or forecast.today, salaries, unmatched)
+        return cls(contest.rules.scoring.name, contest.day, salaries, unmatched)
+
+
+def why_unshareable(contest: Contest, today: date) -> str | None:
+    """What keeps a file from standing as a server's salaries, if anything. Its tip times must have been set."""
+    if contest.day != today or contest.unscheduled != ():
+        return "its games do not match today's schedule"
+    return "Showdown salaries hold for one game only" if contest.rules.multipliers else None
 
 
 @dataclass(frozen=True)

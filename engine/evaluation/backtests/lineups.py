@@ -46,10 +46,8 @@ def backtest_lineups(history: History, season: int, progress: Progress) -> pd.Da
         ]
         scores = {"day": day.date(), "games": rows.game_id.nunique()}
         for method in ("ours", "season_average") if scores["games"] >= DK_CLASSIC.fewest_games else ():
-            solver = Solver(
-                DK_CLASSIC, listings, rows[method].tolist(), [True] * len(rows), DiversityLimits(), float("inf")
-            )
-            scores[method] = rows.actual.iloc[list(solver.next_lineup(solver.starts((), {})) or ())].sum()
+            solver = Solver(DK_CLASSIC, listings, rows[method].tolist(), [True] * len(rows), DiversityLimits())
+            scores[method] = rows.actual.iloc[list(solver.next_lineup(solver.start()) or ())].sum()
         days.append(scores)
     return pd.DataFrame(days).dropna()
 

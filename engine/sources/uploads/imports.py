@@ -4,22 +4,31 @@ from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-from engine.core.errors import InputError
-from engine.sources.uploads.sheets import heading, read_sheet, read_upload
+from engine.core.errors import InputError, plain_cause
+from engine.sources.uploads.numbers import LARGEST
+from engine.sources.uploads.sheets import LONGEST_CELL, check_upload, heading, read_sheet
 from engine.store.seasons import IMPORTED, SeasonStore
 from engine.store.tables import BETTING_LINES, GAMES, HALVES, SALARIES, Table
 
 IMPORTABLE = {table.name: table for table in (HALVES, BETTING_LINES, SALARIES)}
 MAX_BYTES = 100_000_000
+# Rows times our columns: 750,000 salaries, which is over twenty seasons.
+MOST_CELLS = 3_000_000
+# In bytes. Parquet is compressed, so a file's size says little of the memory that it takes.
+LARGEST_FOOTER, MOST_UNPACKED = 4_000_000, 60_000_000
 _OPTIONAL = ("total", "positions")
 _DECIMAL = ("home_spread", "total")
 
 
 def import_table(store: SeasonStore, table: Table, path: Path) -> tuple[int, int]:
     """Add a file's rows to those imported before. Returns their number, and how many are of games not synced."""
-    content = read_upload(path, MAX_BYTES)
-    rows = _read_parquet(path, table) if content.startswith(b"PAR1") else _read_csv(content, path.name, table)
+    check_upload(path, MAX_BYTES)
+    with path.open("rb") as file:
+        is_parquet = file.read(4) == b"PAR1"
+    rows = _read_parquet(path, table) if is_parquet else _read_csv(path.read_bytes(), path.name, table)
     key = list(table.key)
     if rows.empty:
         raise InputError(f"{path.name} has no rows.")
@@ -37,28 +46,73 @@ def _required(table: Table) -> list[str]:
     return [column for column in table.columns if column not in _OPTIONAL]
 
 
+def _most_rows(table: Table) -> int:
+    return MOST_CELLS // len(table.columns)
+
+
 def _read_parquet(path: Path, table: Table) -> pd.DataFrame:
-    ours = {heading(column): column for column in table.columns}
     try:
-        rows = pd.read_parquet(path).rename(columns=lambda column: ours.get(heading(column), column))
-        if missing := [column for column in _required(table) if column not in rows]:
-            raise InputError(f"{path.name} has no column {', '.join(missing)}.")
+        theirs = _parquet_columns(path, table)
+        # As a dictionary, one long text that fills every row is held once.
+        with pq.ParquetFile(path, read_dictionary=list(theirs.values())) as file:
+            read = file.read(list(theirs.values()), use_threads=False)
+        rows = pd.DataFrame({column: _unpacked(read[name], column) for column, name in theirs.items()})
         numeric = {column: float for column, dtype in table.columns.items() if dtype != "str"}
-        return rows.reindex(columns=list(table.columns)).astype(numeric)
+        rows = rows.reindex(columns=list(table.columns)).astype(numeric)
     except (pa.ArrowException, OSError, ValueError) as error:
-        raise InputError(f"{path.name} cannot be read: {error}") from None
+        raise InputError(f"{path.name} cannot be read: {plain_cause(error)}") from None
+    for column in numeric:
+        if (rows[column].abs() >= LARGEST).any():
+            raise InputError(f"{path.name} has a {column} that is too large.")
+        if column in table.key and (rows[column] % 1 > 0).any():
+            raise InputError(f"{path.name} has a {column} that is not a whole number.")
+    return rows
+
+
+def _parquet_columns(path: Path, table: Table) -> dict[str, str]:
+    """The file's names for our columns, once its footer shows that they are safe to unpack."""
+    with path.open("rb") as file:
+        file.seek(-8, 2)
+        footer_size, mark = int.from_bytes(file.read(4), "little"), file.read()
+    if mark == b"PAR1" and footer_size > LARGEST_FOOTER:
+        raise InputError(f"{path.name} has too many columns or row groups. Save it again with fewer.")
+    footer, ours = pq.read_metadata(path), {heading(column): column for column in table.columns}
+    fields = [field for field in footer.schema.to_arrow_schema() if heading(field.name) in ours]
+    theirs = {ours[heading(field.name)]: field.name for field in fields}
+    if missing := [column for column in _required(table) if column not in theirs]:
+        raise InputError(f"{path.name} has no column {', '.join(missing)}.")
+    for field in fields:
+        if sum(heading(other.name) == heading(field.name) for other in fields) > 1:
+            raise InputError(f"{path.name} has two columns called {ours[heading(field.name)]}. Remove one.")
+        if pa.types.is_nested(field.type) or pa.types.is_temporal(field.type) or "binary" in str(field.type):
+            raise InputError(f"{path.name}: {ours[heading(field.name)]} holds neither numbers nor text.")
+    groups = [footer.row_group(number) for number in range(footer.num_row_groups)]
+    if sum(group.num_rows for group in groups) > _most_rows(table):
+        raise InputError(f"{path.name} has more than {_most_rows(table):,} rows, which is the limit.")
+    places = [place for place in range(footer.num_columns) if footer.schema.column(place).path in theirs.values()]
+    if sum(group.column(place).total_uncompressed_size for group in groups for place in places) > MOST_UNPACKED:
+        raise InputError(f"{path.name} unpacks to more than {MOST_UNPACKED / 1e6:g} MB. Import it in parts.")
+    return theirs
+
+
+def _unpacked(cells: pa.ChunkedArray, column: str) -> pd.Series:
+    if pa.types.is_dictionary(cells.type):
+        if any((pc.max(pc.utf8_length(part.dictionary)).as_py() or 0) > LONGEST_CELL for part in cells.chunks):
+            raise ValueError(f"a cell of {column} is longer than {LONGEST_CELL} characters.")
+        cells = cells.cast(pa.string())
+    return (cells.cast(pa.float64()) if pa.types.is_decimal(cells.type) else cells).to_pandas()
 
 
 def _read_csv(content: bytes, name: str, table: Table) -> pd.DataFrame:
     expected = f"a table of {table.name}: it needs a header row with {', '.join(_required(table))}"
-    sheet = read_sheet(content, name, lambda headings: "gameid" in headings, expected)
-    sheet.require(_required(table))
+    sheet, header = read_sheet(content, name, lambda headings: "gameid" in headings, expected)
+    optional = [column for column in table.columns if column in _OPTIONAL]
+    read = sheet.columns(header, _required(table), optional, most_rows=_most_rows(table))
     return pd.DataFrame(
         {
-            column: [
-                sheet.text(row, column) if dtype == "str" else sheet.number(row, column, whole=column not in _DECIMAL)
-                for row in sheet.rows
-            ]
+            column: read.cells[column].to_pandas()
+            if dtype == "str"
+            else read.numbers(column, whole=column not in _DECIMAL)
             for column, dtype in table.columns.items()
         }
     )

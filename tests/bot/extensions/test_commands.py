@@ -123,15 +123,17 @@ async def test_help_names_every_command_and_no_intent_is_privileged(world, serve
 
 async def test_a_salary_file_gives_private_lineups_and_value_picks_to_the_post(world, server, forecast):
     upload = ("DKSalaries.csv", draftkings_file(forecast))
-    assert "Nobody has uploaded" in text_of(await server.ask("value"))
-    message = said(await server.ask("lineup", file=upload, count=20, max_exposure=50, lock=stars(forecast)[1].name))
+    assert "Nobody has shared" in text_of(await server.ask("value"))
+    message = said(
+        await server.ask("lineup", file=upload, share=True, count=20, max_exposure=50, lock=stars(forecast)[1].name)
+    )
     assert message.ephemeral and "20 lineups for DraftKings Classic" in text_of(message)
     assert len((await message.attachments[0].read()).splitlines()) == 21
     assert "points per $1,000" in text_of(await server.ask("value"))
     await server.set_up()
     await world.tick()
     assert "Best value" in text_of(server.posts("Picks")[0])
-    assert "Nobody has uploaded" in text_of(await (await world.add_server("Another")).ask("value"))
+    assert "Nobody has shared" in text_of(await (await world.add_server("Another")).ask("value"))
 
 
 @pytest.mark.parametrize(
