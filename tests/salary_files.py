@@ -20,3 +20,22 @@ def draftkings_file(forecast, salaries=None, strangers=()):
         cells = [position, f"{name} ({number})", name, number, _SLOTS[position], salary, game, team_code(row.team_id)]
         lines.append(",".join(map(str, [*cells, f"{row.minutes * 1.1:.2f}"])))
     return "\n".join(lines).encode()
+
+
+# Made-up players in three games: NY@BOS, SA@DEN and GS@LAL.
+_GAMES = (("NY", "BOS"), ("SA", "DEN"), ("GS", "LAL"))
+_FLEXIBLE = {"PG": "G/F/UTIL", "SG": "G/F/UTIL", "SF": "G/F/F/C/UTIL", "PF": "G/F/F/C/UTIL", "C": "F/C/UTIL"}
+
+
+def fanduel_file(*, flexible=False, entries=()):
+    """With `flexible`, the roster from 2026-27. Each of `entries` is nine ids, for the older roster."""
+    lines = ["Id,Position,Nickname,FPPG,Salary,Game,Team,Injury Indicator,Roster Position"]
+    for number in range(30):
+        game, position = _GAMES[number // 10], list(_FLEXIBLE)[number % 5]
+        slots = f"{position}/{_FLEXIBLE[position]}" if flexible else position
+        cells = [f"77-{number}", position, f"Player {number:02d}", 20.5 + number * 7 % 30, 4000 + 100 * number]
+        lines.append(",".join(map(str, [*cells, "@".join(game), game[number % 2], "", slots])))
+    if entries:
+        held = [f"{500 + number},77-1,{','.join(ids)}" for number, ids in enumerate(entries)]
+        lines = ["entry_id,contest_id,PG,PG,SG,SG,SF,SF,PF,PF,C", *held, *("," * 12 + line for line in lines)]
+    return "\n".join(lines).encode()

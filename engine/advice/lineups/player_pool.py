@@ -16,7 +16,9 @@ from engine.core.errors import InputError, UnknownPlayerError
 from engine.domain.contest import Contest, Entry, Listing
 from engine.domain.names import PlayerIndex, fold
 from engine.domain.news import Status
+from engine.domain.players import Player
 from engine.domain.slots import fill_slots
+from engine.domain.teams import team_spelt
 from engine.forecast.points import range_80
 
 DOUBTS = (Status.DOUBTFUL, Status.DAY_TO_DAY)
@@ -38,13 +40,15 @@ class PlayerPool:
         ]
 
         people = {listing.person: listing for listing in self._listings}
-        named = _named(list(people.values()), [*options.lock, *options.exclude], options.choices)
-        self.locked = list(dict.fromkeys(named[name] for name in options.lock))
-        self._excluded = {named[name].person for name in options.exclude}
+        locked, excluded = (
+            _named(list(people.values()), names, options.choices) for names in (options.lock, options.exclude)
+        )
+        self.locked = list(dict.fromkeys(locked.values()))
+        self._excluded = {listing.person for listing in excluded.values()}
         # Names that were matched loosely, so that the member can see whom they were taken for.
         self.guessed = {
             typed: listing.name
-            for typed, listing in named.items()
+            for typed, listing in (locked | excluded).items()
             if typed not in options.choices and not set(fold(typed).split()) <= set(fold(listing.name).split())
         }
         self._barred = [self._why_barred(listing) for listing in self._listings]
@@ -151,6 +155,10 @@ class PlayerPool:
 def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> dict[str, Listing]:
     if not names:
         return {}
+    listed = (
+        Player(number, listing.name, team.team_id if (team := team_spelt(listing.team)) else 0, "", 0, True)
+        for number, listing in enumerate(people)
+    )
     index = PlayerIndex(listed, complete=False)
     names = index.rejoin(names)
     named = {}

@@ -1,4 +1,5 @@
 import random
+import tracemalloc
 from collections import Counter
 from dataclasses import replace
 from datetime import timedelta
@@ -7,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.advice.lineups import solver
+from engine.advice.lineups import bounds, solver
 from engine.advice.lineups.build import build_lineups
 from engine.advice.lineups.lineup import LineupOptions
 from engine.core.errors import InputError
 from engine.domain.contest import Contest, Entry, Listing
-from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC
+from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026
 from engine.domain.news import Status
 from tests.conftest import NOW
 from tests.engine.advice.lineups.oracle import assert_legal, best_total
@@ -27,6 +28,7 @@ def random_contest(seed, rules, players, games=3):
         game, salary = chance.randrange(games), chance.randrange(30, 110) * 100
         positions = set(chance.choice(POSITIONS).split("/"))
         slots = positions | {FLEXIBLE[position] for position in positions} | {"UTIL"}
+        slots |= {slot for slot in ("G/F", "F/C") if slots & set(slot.split("/"))}
         listing = Listing(
             site_id=str(10_000 + number),
             name=f"Player {number:03d}",
@@ -52,7 +54,8 @@ def solve(contest, now=NOW, **options):
 @settings(max_examples=40)
 @given(
     seed=st.integers(0, 10**6),
-    rules=st.sampled_from([DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC]),
+    rules=st.sampled_from([DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026]),
+    table_cells=st.sampled_from([bounds.MOST_TABLE_CELLS, 700_000]),
     cap=st.sampled_from([0.8, 1, 1, 1.3]),
     most_from_team=st.sampled_from([3, 4, 99]),
     fewest_teams=st.integers(1, 4),
@@ -62,7 +65,7 @@ def solve(contest, now=NOW, **options):
     locks=st.integers(0, 2),
 )
 def test_each_lineup_is_legal_and_as_good_as_the_oracles(
-    seed, rules, cap, most_from_team, fewest_teams, players, different, exposure, locks
+    seed, rules, table_cells, cap, most_from_team, fewest_teams, players, different, exposure, locks
 ):
     rules = replace(
         rules, salary_cap=int(rules.salary_cap * cap), most_from_team=most_from_team, fewest_teams=fewest_teams
@@ -72,6 +75,7 @@ def test_each_lineup_is_legal_and_as_good_as_the_oracles(
     with pytest.MonkeyPatch.context() as patch:
         # Small enough that the search has to widen.
         patch.setattr(solver, "FIRST_POOL", 10)
+        patch.setattr(bounds, "MOST_TABLE_CELLS", table_cells)
         try:
             found = solve(
                 contest, count=count, lock=locked, exclude=barred, min_different=different, max_exposure=exposure
@@ -128,6 +132,8 @@ def test_the_latest_games_take_the_flexible_slots():
         (lambda one: one, {"lock": [f"Player {number:03d}" for number in range(9)]}, "you locked 9"),
         (lambda one: one, {"lock": ["Player 001"], "exclude": ["player 001"]}, "he is excluded"),
         (lambda one: replace(one, status=Status.OUT), {"lock": ["Player 001"]}, "he is ruled out"),
+        (lambda one: one, {"exclude": ["Nikola Jokic"]}, "“Nikola Jokic” is not on this slate"),
+        (lambda one: one, {"lock": ["Nikola Jokic"]}, "not on this slate"),
         (lambda one: one, {"count": 151}, "between 1 and 150"),
         (lambda one: one, {"max_exposure": 0.4}, "percentage"),
         (lambda one: one, {"tournament": True}, "needs our projections"),
@@ -145,3 +151,37 @@ def test_at_the_time_limit_it_gives_what_it_has(monkeypatch):
     said = solve(random_contest(3, DK_CLASSIC, 60), count=150)
     assert 0 < len(said.lineups) < 150
     assert "10-second limit" in said.notes[0]
+
+
+def test_a_wide_range_of_salaries_takes_bounded_memory(monkeypatch):
+    contest = random_contest(4, DK_CLASSIC, 300)
+    listings = [replace(one, salary=50 + 50 * number) for number, one in enumerate(contest.listings)]
+    monkeypatch.setattr(solver, "FIRST_POOL", len(listings))
+    tracemalloc.start()
+    try:
+        [lineup] = solve(contest := replace(contest, listings=listings), seconds=600).lineups
+        assert tracemalloc.get_traced_memory()[1] < 100e6
+    finally:
+        tracemalloc.stop()
+    assert_legal(contest, lineup)
+
+
+def test_at_the_memory_limit_it_gives_what_it_has(monkeypatch):
+    monkeypatch.setattr(solver, "MOST_NODES", 60)
+    said = solve(random_contest(3, DK_CLASSIC, 60), count=150)
+    assert 0 < len(said.lineups) < 150 and "memory limit" in said.notes[0]
+
+
+def test_locks_on_players_listed_many_times_are_refused_at_once():
+    contest = random_contest(3, DK_CLASSIC, 80)
+    listings = [
+        replace(one, name=f"Player {number % 8}", team=f"T{number % 8}") for number, one in enumerate(contest.listings)
+    ]
+    with pytest.raises(InputError, match=r"memory limit|No lineup is possible"):
+        solve(replace(contest, listings=listings), lock=[f"Player {number}" for number in range(8)])
+
+
+def test_a_name_matched_loosely_is_said_back():
+    contest = random_contest(2, DK_CLASSIC, 40)
+    listings = [replace(contest.listings[0], name="Nikola Jokic"), *contest.listings[1:]]
+    assert solve(replace(contest, listings=listings), exclude=["jokik"]).notes == ["I took “jokik” for Nikola Jokic."]

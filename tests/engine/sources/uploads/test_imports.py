@@ -66,3 +66,18 @@ def test_a_second_import_adds_and_corrects(tmp_path):
 def test_the_real_tables_import_whole(tmp_path, table, name):
     path = SHARED / "tables" / f"{name}.parquet"
     assert import_table(SeasonStore(tmp_path), table, path)[0] == len(pd.read_parquet(path))
+
+
+@pytest.mark.parametrize(
+    ("rows", "change", "cause"),
+    [
+        (750_001, {}, "more than 750,000 rows"),
+        (100, {"positions": "C" * 100_000}, "longer than 100 characters"),
+        (1, {"game_id": 1.5}, "not a whole number"),
+        (1, {"salary": float("inf")}, "too large"),
+    ],
+)
+def test_a_small_parquet_file_that_holds_too_much_is_refused(tmp_path, rows, change, cause):
+    table = pd.DataFrame({"game_id": 1, "athlete_id": 2, "salary": 3000} | change, index=range(rows))
+    with pytest.raises(InputError, match=cause):
+        imported(tmp_path, table.to_parquet(), SALARIES)

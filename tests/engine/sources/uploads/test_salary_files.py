@@ -8,12 +8,12 @@ from engine.advice.lineups.lineup import LineupOptions
 from engine.advice.lineups.slate_projections import project_contest
 from engine.advice.lineups.upload import upload_csv
 from engine.core.errors import InputError
-from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC
+from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026
 from engine.domain.news import Status
 from engine.sources.uploads.salary_files import open_contest, read_contest
 from tests.conftest import NOW, REAL_NOW, stars, with_injuries
 from tests.engine.advice.lineups.oracle import assert_legal
-from tests.salary_files import draftkings_file
+from tests.salary_files import draftkings_file, fanduel_file
 from tests.shared import SHARED, needs_shared
 
 EXPORTS = sorted([*SHARED.glob("draftkings/*.csv"), *SHARED.glob("fanduel/*.csv")])
@@ -97,6 +97,11 @@ def test_a_file_saved_again_by_a_spreadsheet_reads_the_same(forecast):
         (lambda text: text.replace(",10001,", ",1.0E+04,"), "not a whole id"),
         (lambda text: text.replace("01/15/2025", "15/01/2025"), "month/day/year"),
         (lambda text: text.replace("AvgPointsPerGame", "Avg"), "no column AvgPointsPerGame"),
+        (lambda text: text.replace(",10001,", f",{'9' * 16_000}x,"), "line 2: ID .* longer than 100 characters"),
+        (lambda text: text.replace(",10001,", "," * 50_000), "line 2: the row is longer"),
+        (lambda text: text + "\n" + text.splitlines()[1].replace("10001", "99999"), "listed twice"),
+        (lambda text: text + ("\n" + text.splitlines()[1]) * 1200, "more than 1,200 rows"),
+        (lambda text: "Name + ID,Name,ID,Roster Position\nAl (1),Al,1,T1", "Tiers contest, which is not supported"),
     ],
 )
 def test_a_wrong_file_is_refused_with_the_reason(forecast, spoil, cause):
@@ -110,3 +115,13 @@ def test_no_cell_that_we_write_can_run_as_a_formula(forecast):
     contest = read_contest((entries + table).encode(), "entries.csv")
     rows = list(csv.reader(StringIO(upload_csv(contest, build_lineups(contest, None, LineupOptions(), NOW)).decode())))
     assert [row[:4] for row in rows[1:]] == [["1", "'=1+1", "'@A1", "'-$1"], ["2", "'+SUM(A1)", "5", "$1"]]
+
+
+def test_fanduels_rosters_are_told_apart_and_a_forward_is_no_centre():
+    assert read_contest(fanduel_file(), "fd.csv").rules == FD_CLASSIC
+    contest = read_contest(fanduel_file(flexible=True), "fd.csv")
+    assert contest.rules == FD_CLASSIC_2026
+    assert contest.listings[2].slots == {"SF", "G/F", "F/C", "UTIL"}
+    built = build_lineups(contest, None, LineupOptions(), NOW)
+    assert_legal(contest, built.lineups[0])
+    assert upload_csv(contest, built).startswith(b"PG,SG,SF,PF,C,G/F,F/C,UTIL,UTIL")
