@@ -7,8 +7,8 @@ from discord import app_commands
 from discord.app_commands import Choice
 
 from bot.chat.guards import RateLimit
-from engine.domain.names import MAX_NAME_LENGTH
 from engine.domain.scoring import SYSTEMS
+from engine.domain.spelling import MAX_NAME_LENGTH
 from engine.domain.teams import suggest_teams, team_code
 
 MOST_CHOICES = 25

@@ -7,8 +7,8 @@ from datetime import date, datetime, timedelta
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
 from engine.domain.league_rules import BENCH, INJURED, LeagueRules, positions_in
-from engine.domain.names import fold
 from engine.domain.players import Player
+from engine.domain.spelling import fold
 
 USUAL_TEAMS = 12
 

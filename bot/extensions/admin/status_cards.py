@@ -1,25 +1,33 @@
 """The card for /status."""
 
 from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy.orm import Session
 
 from bot.app.job_records import RETRAIN_JOB, Job, JobRecord
-from bot.app.post_times import next_post_time
-from bot.app.state.schema import Server
+from bot.app.state import post_claims
+from bot.app.state.servers import read_server
 from bot.cards.card import Card, Tone
 from bot.cards.problems import data_problems, job_problem
 from bot.cards.words import data_ages, moment, plain
 from bot.extensions.picks.daily_post import PICKS
+from bot.extensions.picks.next_picks import next_picks_line
 from engine.forecast.current import Forecast
+
+
+class ServerPosts(NamedTuple):
+    lines: list[str]
+    failing: bool
 
 
 def status_card(
     forecast: Forecast | None,
     jobs: dict[Job, JobRecord],
     next_retrain: datetime,
-    posts: tuple[Server, datetime | None] | str,
+    posts: ServerPosts,
     now: datetime,
 ) -> Card:
-    """`posts` is the server and its last post, or why the database cannot say."""
     problems = data_problems(forecast.freshness if forecast else None)
     lines = [f"**{plain(problem)}**" for problem in problems]
     if forecast:
@@ -33,8 +41,8 @@ def status_card(
         job.title: _job(job, record, next_retrain if job == RETRAIN_JOB else now + timedelta(minutes=1), now)
         for job, record in jobs.items()
     }
-    sections["Posts in this server"] = [posts] if isinstance(posts, str) else _posts(*posts, now)
-    failing = isinstance(posts, str) or posts[0].failed_at or any(job_problem(*pair, now) for pair in jobs.items())
+    sections["Posts in this server"] = posts.lines
+    failing = posts.failing or any(job_problem(*pair, now) for pair in jobs.items())
     if problems or failing:
         return Card("Something needs a look", lines, sections, tone=Tone.WARNING)
     return Card("All is well", lines, sections, tone=Tone.GOOD)
@@ -52,13 +60,14 @@ def _job(job: Job, record: JobRecord, next_run: datetime, now: datetime) -> list
     return lines
 
 
-def _posts(server: Server, last_sent: datetime | None, now: datetime) -> list[str]:
+def server_posts(session: Session, guild_id: int, forecast: Forecast | None, now: datetime) -> ServerPosts:
+    server, last_sent = read_server(session, guild_id), post_claims.last_sent(session, guild_id)
     if server.channel_id is None:
-        return ["None. Someone with Manage Server can run /setup."]
+        return ServerPosts(["None. Someone with Manage Server can run /setup."], failing=False)
     lines = [f"In <#{server.channel_id}> · " + (f"last {moment(last_sent, 'R')}" if last_sent else "none lately")]
     if PICKS in server.posts:
-        lines.append(f"Next picks {moment(next_post_time(server, now))}, if there are games")
+        lines.append(next_picks_line(session, server, forecast, now))
     if server.failure:
         label = f"**Failed** {moment(server.failed_at, 'R')}" if server.failed_at else "Last failure, since mended"
         lines.append(f"{label}: {plain(server.failure)}")
-    return lines
+    return ServerPosts(lines, server.failed_at is not None)

@@ -12,7 +12,7 @@ from bot.chat.options import MOST_CHOICES, NameOption, guild_of
 from bot.extensions.league.leagues import Leagues
 from engine.core.errors import SixthManError
 from engine.domain.league import FantasyTeam
-from engine.domain.names import fold
+from engine.domain.spelling import fold
 
 AUTOCOMPLETE_SECONDS = 2
 

@@ -3,7 +3,7 @@
 from bot.cards.card import Card, Tone
 from bot.cards.words import freshness_note, injury_status, moment, percent, plain, span, versus
 from engine.advice.players import Projection
-from engine.forecast.current import Freshness
+from engine.forecast.freshness import Freshness
 
 
 def status_alert_card(now: Projection, was: str | None, better: bool, scoring: str, freshness: Freshness) -> Card:

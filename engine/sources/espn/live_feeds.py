@@ -144,6 +144,12 @@ def _without_stale(saved: _Saved, now: datetime) -> News:
 
 def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
     spreads = {game.game_id: game.home_spread for game in news.games}
+    tips = {game.game_id: game.tip for game in news.games}
+
+    def with_real_tip(game: LiveGame) -> LiveGame:
+        """A game that began before its listed time counts as begun from when we first saw that."""
+        early = game.tip > now and game.phase not in (Phase.SCHEDULED, Phase.POSTPONED)
+        return replace(game, tip=min(tips.get(game.game_id, now), now)) if early else game
 
     def with_pregame_spread(game: LiveGame) -> LiveGame:
         quoted = game.phase == Phase.SCHEDULED and game.home_spread is not None
@@ -153,7 +159,7 @@ def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
     games: list[LiveGame] = []
     for day in days:
         check_scoreboard(listed := espn.scoreboard(day), day, news)
-        games += map(with_pregame_spread, listed)
+        games += [with_real_tip(with_pregame_spread(game)) for game in listed]
     return replace(news, games=tuple(games), scoreboard_day=days[-1])
 
 

@@ -6,8 +6,9 @@ from dataclasses import replace
 from engine.core.errors import AmbiguousNameError, InputError
 from engine.domain.league import Rostered
 from engine.domain.league_rules import POSITIONS, positions_in
-from engine.domain.names import PlayerIndex, fold, split_names
+from engine.domain.names import PlayerIndex, split_names
 from engine.domain.players import Player
+from engine.domain.spelling import fold
 from engine.domain.teams import team_spelt
 
 MOST_PLAYERS, MAX_TEXT_LINES = 40, 400

@@ -40,8 +40,7 @@ async def test_an_empty_injury_list_puts_nobody_back_in_the_picks(world, server,
     await world.tick(NOW + timedelta(hours=2))
     picks = text_of(await server.ask("picks"))
     assert (
-        not any(name in picks.partition("Risers")[0] for name in hurt.values())
-        and "injury list fell from 5" in picks
+        not any(name in picks.partition("Risers")[0] for name in hurt.values()) and "injury list fell from 5" in picks
     )
     assert "Something needs a look" in text_of(await server.ask("status"))
 

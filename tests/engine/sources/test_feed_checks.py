@@ -67,3 +67,8 @@ def test_a_damaged_live_file_stops_nothing(feeds_at, loopback, tmp_path, name, c
     (tmp_path / "live" / name).write_bytes(content)
     loopback.routes["/injuries"] = out(1)
     assert list(feeds_at(NOW).refresh().injuries) == [1]
+
+
+def test_a_game_under_way_before_its_listed_time_has_begun(feeds_at, loopback):
+    loopback.routes[SCOREBOARD] = {"events": [event(1, 2, 3, NOW + timedelta(hours=5), "IN_PROGRESS")]}
+    assert [feeds_at(NOW + timedelta(hours=hours)).refresh().games[0].tip for hours in (0, 1)] == [NOW, NOW]
