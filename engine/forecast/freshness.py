@@ -1,20 +1,19 @@
 """How up to date an answer's data is, and what of it is stale."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import Self
 
 import pandas as pd
 
-from engine.core.clock import NEW_YORK, last_occurrence, season_label, season_of, slate_day
+from engine.core.clock import season_label, season_of, slate_day
 from engine.core.errors import NotReadyError
 from engine.domain.news import News
 from engine.domain.teams import TEAMS
 from engine.models.snapshot import Snapshot
-from engine.store.tables import FINAL, POSTPONED
+from engine.store.missing_games import overdue_games
+from engine.store.tables import FINAL
 
-# A game's box score is overdue from this New York time on the next day, by when the releases have been rebuilt.
-RESULTS_DUE = time(10)
 # The months in which the regular season always has games still to come.
 SEASON_MONTHS = (10, 11, 12, 1, 2, 3)
 # A player model may miss this much of the stored games before it counts as stale.
@@ -67,9 +66,8 @@ class Freshness:
 
 def _games_overdue(snapshot: Snapshot, now: datetime) -> int:
     """Games since the last box score, or just before it, that should have one by now."""
-    games, due_day = snapshot.games, slate_day(last_occurrence(RESULTS_DUE, NEW_YORK, now))
-    recent = games.day.between(pd.Timestamp(snapshot.last_day - timedelta(days=3)), pd.Timestamp(due_day), "left")
-    return int((recent & (games.status != POSTPONED) & ~games.game_id.isin(snapshot.logs.game_id)).sum())
+    overdue = overdue_games(snapshot.games, snapshot.logs, now)
+    return int((overdue.day >= pd.Timestamp(snapshot.last_day - timedelta(days=3))).sum())
 
 
 def _schedule_missing(snapshot: Snapshot, today: date) -> int | None:
