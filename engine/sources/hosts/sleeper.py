@@ -117,6 +117,7 @@ def match_sleeper_players(player_map: Any, nba: NbaData) -> dict[str, Rostered]:
             player["full_name"],
             team.team_id if (team := teams[player.get("team")]) else None,
             date.fromisoformat(player["birth_date"]) if player.get("birth_date") else None,
+            "/".join(player.get("fantasy_positions") or ()),
         )
         for player in people.values()
     ]

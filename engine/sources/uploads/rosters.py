@@ -8,7 +8,7 @@ from engine.domain.league import Rostered
 from engine.domain.league_rules import POSITIONS, positions_in
 from engine.domain.names import PlayerIndex, split_names
 from engine.domain.players import Player
-from engine.domain.spelling import fold
+from engine.domain.spelling import SUFFIXES, fold
 from engine.domain.teams import team_spelt
 
 MOST_PLAYERS, MAX_TEXT_LINES = 40, 400
@@ -31,16 +31,19 @@ def read_roster(index: PlayerIndex, text: str) -> list[Rostered]:
     searches = 0
     for line in text_lines:
         players = _whole_names(index, line)
-        for typed in () if players else split_names(re.sub(r"^\W*\d*[.)]?\s", "", line.replace("\t", ";"))):
-            if not (_NOT_A_NAME.fullmatch(typed[:20]) or (len(typed) <= 4 and team_spelt(typed))):
-                if (searches := searches + 1) > MOST_SEARCHES:
-                    raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
-                try:
-                    players.append(index.find(typed.strip('"')))
-                except AmbiguousNameError as error:
-                    unknown.append(f"{typed} ({' or '.join(error.choices[:3])}?)")
-                except InputError:
-                    unknown.append(typed[:40])
+        parts = [] if players else split_names(re.sub(r"^\W*\d*[.)]?\s", "", line.replace("\t", ";")))
+        names = [
+            part for part in parts if not (_NOT_A_NAME.fullmatch(part[:20]) or (len(part) <= 4 and team_spelt(part)))
+        ]
+        if (searches := searches + len(names)) > MOST_SEARCHES:
+            raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
+        for typed in index.rejoin(names):
+            try:
+                players.append(index.find(typed.strip('"')))
+            except AmbiguousNameError as error:
+                unknown.append(f"{typed} ({' or '.join(error.choices[:3])}?)")
+            except InputError:
+                unknown.append(typed[:40])
         if len(players) == 1 and (written := set(re.findall(r"\b(?:[PS]G|[SP]F|C)\b(?!\.)", line)) & set(POSITIONS)):
             found[players[0].athlete_id] = replace(Rostered.of(players[0]), positions=positions_in("/".join(written)))
         found |= {player.athlete_id: Rostered.of(player) for player in players if player.athlete_id not in found}
@@ -57,7 +60,9 @@ def read_roster(index: PlayerIndex, text: str) -> list[Rostered]:
 def _whole_names(index: PlayerIndex, line: str) -> list[Player]:
     """The player whose full name is on a text line. Empty if it has several: splitting it then misses none."""
     words = fold(re.sub(r"[,;|/()\t]", " ", line[:300])).split()
-    runs = (" ".join(words[start : start + size]) for start in range(len(words)) for size in (2, 3, 4))
+    spans = ((start, start + size) for start in range(len(words)) for size in (2, 3, 4))
+    # A name cut off from its Jr. could be his father's.
+    runs = (" ".join(words[start:end]) for start, end in spans if SUFFIXES.isdisjoint(words[end : end + 1]))
     named = (index.named(run) for run in runs)
     players = list(
         dict.fromkeys(current[0] for fits in named if len(current := [one for one in fits if one.current] or fits) == 1)

@@ -1,12 +1,16 @@
 from string import ascii_lowercase
 
+import pandas as pd
 import pytest
 
 from engine.core.errors import AmbiguousNameError, InputError, UnknownPlayerError
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex, split_names
 from engine.domain.players import Player
-from engine.domain.teams import TEAMS, find_team
+from engine.domain.teams import TEAMS, find_team, team_spelt
+from engine.models.records import records
+from engine.sources.uploads.rosters import read_roster
+from tests.shared import SHARED
 
 NAMES = [
     *("Nikola Jokić", "Shai Gilgeous-Alexander", "Victor Wembanyama", "Stephen Curry", "Seth Curry", "Nikola Jovic"),
@@ -196,3 +200,20 @@ def test_a_list_is_split_between_players_and_not_within_a_name(text, names):
 def test_a_sites_player_is_matched_by_name_team_position_and_season(listed, name):
     (match,) = match_players(LEAGUE, [listed], past_teams={(LEAGUE.find("claxton").athlete_id, 2021, 17)})
     assert (match and match.name) == name
+
+
+def test_a_paste_takes_last_first_and_does_not_take_a_son_for_his_father():
+    roster = read_roster(LEAGUE, "George, Paul\nClaxton, Nicolas\nGlen Rice Jr. MIA SF\nJameer Nelson Jr.")
+    assert [spot.name for spot in roster if spot.athlete_id] == ["Paul George", "Nic Claxton", "Glen Rice Jr."]
+    assert roster[-1].name.startswith("Jameer Nelson Jr.")
+
+
+def test_the_official_injury_reports_names_are_matched_and_none_wrongly(real_history):
+    everyone = PlayerIndex(Player(*row) for row in records(real_history)["people"].itertuples(index=False))
+    report = SHARED / "releases/nba_stats_injury_report/injury_report_2025.parquet"
+    rows = pd.read_parquet(report, columns=["report_player_name", "team", "person_id"]).dropna().drop_duplicates()
+    truth = pd.read_csv(SHARED / "tables/nba_id_to_athlete_id.csv").set_index("nba_id").athlete_id
+    listed = [ExternalPlayer(name, team_spelt(team).team_id, season=2025) for name, team, _ in rows.to_numpy()]
+    expected = [everyone.by_id.get(truth.get(int(person))) for person in rows.person_id]
+    assert len(listed) > 500
+    assert match_players(everyone, listed) == expected

@@ -76,4 +76,4 @@ def test_a_file_full_of_names_is_refused_after_a_bounded_search(monkeypatch):
     monkeypatch.setattr(INDEX, "find", lambda typed: searched.append(typed) or find(typed))
     with pytest.raises(InputError, match="over 1,000 names"):
         read_roster(INDEX, "zyxw," * (MAX_BYTES // 5))
-    assert len(searched) == MOST_SEARCHES
+    assert len(searched) <= MOST_SEARCHES
