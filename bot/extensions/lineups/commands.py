@@ -109,7 +109,7 @@ class LineupCommands(Cog):
             made = value_card(best_values(forecast, salaries, VALUES_SHOWN), salaries, forecast.freshness)
             return self._share(interaction, forecast, contest, made) if share and contest else made
 
-        await answer(interaction, card, private=private)
+        await answer(interaction, card, private=private, queue=None if private else interaction.client.database_work)
 
     def _shared_today(self, interaction: Interaction, forecast: Forecast) -> SalaryList:
         with self._database.session() as session:

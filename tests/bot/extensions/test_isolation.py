@@ -151,3 +151,9 @@ async def test_the_test_post_and_the_cookie_form_cool_down(server, loopback):
         form = await server.admin.click(private, label="Enter cookies")
         submitted = await server.admin.submit_modal(form, {"espn_s2": "abc", "swid": "ABC-123"})
     assert "Try again in" in text_of(submitted)
+
+
+async def test_a_damaged_copy_of_sleepers_players_is_fetched_again(server, loopback, forecast, data_dir):
+    serve_sleeper_league(loopback, forecast)
+    (data_dir / "live" / "sleeper-players.json").write_text("")
+    assert "Lock-In" in text_of(await server.ask("league link", by=server.admin, host="sleeper", league_id="88"))
