@@ -26,8 +26,6 @@ def build_lineups(
     swapping = any(listing and pool.has_started(listing) for entry in contest.entries for listing in entry.lineup)
     began = time.monotonic()
     lineups, notes = (swap_entries if swapping else _new_lineups)(contest, pool, options)
-    if pool.guessed:
-        notes.append(f"I took {', '.join(f'“{typed}” for {name}' for typed, name in pool.guessed.items())}.")
     notes += _schedule_notes(contest, now, projected=projections is not None)
     if swapping:
         notes.append("Late swap: players whose games have begun stay where they are.")

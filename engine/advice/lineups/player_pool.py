@@ -41,17 +41,10 @@ class PlayerPool:
         ]
 
         people = {listing.person: listing for listing in self._listings}
-        locked, excluded = (
+        self.locked, excluded = (
             _named(list(people.values()), names, options.choices) for names in (options.lock, options.exclude)
         )
-        self.locked = list(dict.fromkeys(locked.values()))
-        self._excluded = {listing.person for listing in excluded.values()}
-        # Names that were matched loosely, so that the member can see whom they were taken for.
-        self.guessed = {
-            typed: listing.name
-            for typed, listing in (locked | excluded).items()
-            if typed not in options.choices and not set(fold(typed).split()) <= set(fold(listing.name).split())
-        }
+        self._excluded = {listing.person for listing in excluded}
         self._barred = [self._why_barred(listing) for listing in self._listings]
         self.available = [listing for listing, why in zip(self._listings, self._barred, strict=True) if not why]
         self.unmatched = [name for name, team in people if projections and (name, team) not in self._projected]
@@ -153,19 +146,18 @@ class PlayerPool:
         return next((cause for cause, holds in causes.items() if holds), "")
 
 
-def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> dict[str, Listing]:
+def _named(people: Sequence[Listing], names: Sequence[str], choices: Mapping[str, str]) -> list[Listing]:
     if not names:
-        return {}
+        return []
     listed = (
         Player(number, listing.name, team.team_id if (team := team_spelt(listing.team)) else 0, "", 0, True)
         for number, listing in enumerate(people)
     )
     index = PlayerIndex(listed, complete=False)
-    names = index.rejoin(names)
-    named = {}
-    for name in names:
+    numbers = []
+    for name in index.rejoin(names):
         try:
-            named[name] = people[index.find(choices.get(name, name)).athlete_id]
+            numbers.append(index.find(choices.get(name, name)).athlete_id)
         except UnknownPlayerError:
             raise InputError(f"“{name}” is not on this slate. Check the spelling, or leave the name out.") from None
-    return named
+    return [people[number] for number in dict.fromkeys(numbers)]

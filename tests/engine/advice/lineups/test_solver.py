@@ -179,9 +179,3 @@ def test_locks_on_players_listed_many_times_are_refused_at_once():
     ]
     with pytest.raises(InputError, match=r"memory limit|No lineup is possible"):
         solve(replace(contest, listings=listings), lock=[f"Player {number}" for number in range(8)])
-
-
-def test_a_name_matched_loosely_is_said_back():
-    contest = random_contest(2, DK_CLASSIC, 40)
-    listings = [replace(contest.listings[0], name="Nikola Jokic"), *contest.listings[1:]]
-    assert solve(replace(contest, listings=listings), exclude=["jokik"]).notes == ["I took “jokik” for Nikola Jokic."]
