@@ -18,7 +18,6 @@ from engine.domain.names import PlayerIndex
 from engine.domain.news import Status
 from engine.domain.players import Player
 from engine.domain.slots import fill_slots
-from engine.domain.spelling import fold
 from engine.domain.teams import team_spelt
 from engine.forecast.points import range_80
 

@@ -24,8 +24,8 @@ from engine.domain.contest_rules import ContestRules
 FIRST_POOL = 48
 # Values are scaled by this and rounded to integers, so that sums of them in float32 are exact.
 PRECISION = 10_000
-# Limits on a search's memory: its waiting nodes take about 700 bytes each, and their children 12.
-MOST_NODES, MOST_CHILDREN = 80_000, 4_000_000
+# Limits on a search's memory: its waiting nodes take about 700 bytes each, and their children 6.
+MOST_NODES, MOST_CHILDREN = 80_000, 16_000_000
 # Six locked Showdown players, each as captain or not.
 MOST_ROOTS = 2**6
 
@@ -59,7 +59,8 @@ class _Node(NamedTuple):
 class _Children(NamedTuple):
     """A node's possible next picks, best first."""
 
-    bounds: Sequence[float]
+    # The most that each can add to the node's value.
+    gains: Sequence[float]
     places: Sequence[int]
 
 
@@ -211,7 +212,7 @@ class Solver:
         def push(node: _Node, children: _Children, rank: int) -> None:
             nonlocal children_held
             if rank < len(children.places):
-                heapq.heappush(heap, (-children.bounds[rank], next(tie_breaker), node, children, rank))
+                heapq.heappush(heap, (-node.value - children.gains[rank], next(tie_breaker), node, children, rank))
             else:
                 children_held -= rank
 
@@ -224,14 +225,14 @@ class Solver:
             first = node.next_index
             ruled_out = self._ruled_out(node.chosen, people[first:], teams[first:])
             if ruled_out is not None and first < len(pool):
-                bounds = table[rows[first] :, node.states, node.budget].max(axis=1) + np.float64(node.value)
+                gains = table[rows[first] :, node.states, node.budget].max(axis=1)
                 if len(table) < len(pool):
-                    bounds = bounds[rows[first:] - rows[first]]
-                places = np.flatnonzero((bounds >= floor) & (bounds > -np.inf) & ~ruled_out)
-                places = places[np.argsort(-bounds[places], kind="stable")]
+                    gains = gains[rows[first:] - rows[first]]
+                places = np.flatnonzero((gains >= np.float64(floor - node.value)) & (gains > -np.inf) & ~ruled_out)
+                places = places[np.argsort(-gains[places], kind="stable")]
                 children_held += len(places)
-                in_pool = (places + first).astype(np.intc)
-                push(node, _Children(array("d", bounds[places].tobytes()), array("i", in_pool.tobytes())), 0)
+                in_pool = (places + first).astype(np.ushort)
+                push(node, _Children(array("f", gains[places].tobytes()), array("H", in_pool.tobytes())), 0)
 
         for root in roots:
             expand(root)

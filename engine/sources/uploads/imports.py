@@ -97,7 +97,7 @@ def _parquet_columns(path: Path, table: Table) -> dict[str, str]:
 
 def _unpacked(cells: pa.ChunkedArray, column: str) -> pd.Series:
     if pa.types.is_dictionary(cells.type):
-        if any((pc.max(pc.utf8_length(part.dictionary)).as_py() or 0) > LONGEST_CELL for part in cells.chunks):
+        if any((pc.max(pc.binary_length(part.dictionary)).as_py() or 0) > LONGEST_CELL for part in cells.chunks):
             raise ValueError(f"a cell of {column} is longer than {LONGEST_CELL} characters.")
         cells = cells.cast(pa.string())
     return (cells.cast(pa.float64()) if pa.types.is_decimal(cells.type) else cells).to_pandas()

@@ -1,5 +1,7 @@
+import pandas as pd
 import pytest
 
+from engine.advice import similar_in_file
 from engine.core.errors import InputError
 from engine.sources.uploads.season_totals import COLUMNS, SeasonTotals
 
@@ -26,3 +28,11 @@ def test_three_places_are_read_where_the_file_shows_what_they_mean():
 def test_percentages_go_by_several_names(percent):
     headings = [("x" * column[0].isdigit() + column).replace("%", percent) for column in COLUMNS]
     assert read("2902", headings=headings).equals(read("2902"))
+
+
+def test_a_table_too_long_to_index_is_still_searched(monkeypatch):
+    monkeypatch.setattr(similar_in_file, "MOST_INDEXED", 2)
+    names = ["Al Able", "Bo Baker", "Cy Clark", "Di Dončić"]
+    totals = SeasonTotals(names, [None] * 4, pd.DataFrame(dict.fromkeys(COLUMNS, (1.0, 8.0, 3.0, 9.0))))
+    player, matches = similar_in_file.SeasonTotalsSearch(totals).nearest("doncic")
+    assert (player, matches[0].player) == ("Di Dončić", "Bo Baker")
