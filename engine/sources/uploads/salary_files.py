@@ -168,7 +168,7 @@ def _filled(table: Columns, column: str) -> list[str]:
 def _salaries(table: Columns) -> list[int]:
     salaries = table.numbers("Salary", whole=True)
     if not (sound := (salaries > 0) & (salaries < 100_000) & (salaries % SALARY_STEP == 0)).all():
-        raise table.fault(int(sound.argmin()), "Salary", f"is not a salary in steps of ${SALARY_STEP}")
+        raise table.fault(int(sound.argmin()), "Salary", f"is not a salary under $100,000 in steps of ${SALARY_STEP}")
     return salaries.astype(int).tolist()
 
 

@@ -46,11 +46,11 @@ class SeasonTotals:
 
         # A traded player has a row of totals and one for each team; the totals are the row with the most games.
         rows: dict[tuple[str, str, int | None], int] = {}
-        games = np.nan_to_num(stats.g).tolist()
+        games, has_stats = np.nan_to_num(stats.g).tolist(), stats.notna().any(axis=1).tolist()
         labels = zip(*map(table.texts, ("player", "age", "season", "season_end")), strict=True)
         for row, (label, age, season, season_end) in enumerate(labels):
             player = " ".join(label.partition("\\")[0].rstrip("*").split())
-            if player and heading(player) not in ("leagueaverage", "total", "totals"):
+            if player and has_stats[row] and heading(player) not in ("leagueaverage", "total", "totals"):
                 key = (player, age, _season(season or season_end))
                 rows[key] = max(rows.get(key, row), row, key=games.__getitem__)
         if len(rows) < 2:

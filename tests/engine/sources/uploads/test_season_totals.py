@@ -8,7 +8,7 @@ from engine.sources.uploads.season_totals import COLUMNS, SeasonTotals
 
 def read(minutes, count="40", rate="0.512", separator=",", headings=COLUMNS):
     cells = [minutes if column == "mp" else rate if "%" in column else count for column in COLUMNS]
-    rows = [["player", *headings], ["Al Able", *cells], ["Bo Baker", *cells]]
+    rows = [["player", *headings], ["Al Able", *cells], ["Bo Baker", *cells], ["Source: a footnote"]]
     return SeasonTotals.read("\n".join(map(separator.join, rows)).encode(), "season.csv").stats
 
 
@@ -36,3 +36,7 @@ def test_a_table_too_long_to_index_is_still_searched(monkeypatch):
     totals = SeasonTotals(names, [None] * 4, pd.DataFrame(dict.fromkeys(COLUMNS, (1.0, 8.0, 3.0, 9.0))))
     player, matches = similar_in_file.SeasonTotalsSearch(totals).nearest("doncic")
     assert (player, matches[0].player) == ("Di Dončić", "Bo Baker")
+
+
+def test_a_footnote_is_not_a_player():
+    assert len(read("2902")) == 2
