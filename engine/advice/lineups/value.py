@@ -40,7 +40,7 @@ class SalaryList:
 def why_unshareable(contest: Contest, today: date) -> str | None:
     """What keeps a file from standing as a server's salaries, if anything. Its tip times must have been set."""
     if contest.day != today or contest.unscheduled != ():
-        return "its games do not match today's schedule"
+        return "the file's games do not match today's schedule"
     return "Showdown salaries hold for one game only" if contest.rules.multipliers else None
 
 
