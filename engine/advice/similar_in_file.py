@@ -9,8 +9,9 @@ from typing import Self
 import numpy as np
 from rapidfuzz import fuzz, process
 
-from engine.domain.names import MAX_NAME_LENGTH, PlayerIndex, fold
+from engine.domain.names import PlayerIndex
 from engine.domain.players import Player
+from engine.domain.spelling import MAX_NAME_LENGTH, fold
 from engine.models.similarity.search import nearest_rows, z_scores
 from engine.sources.uploads.season_totals import SeasonTotals
 

@@ -41,7 +41,7 @@ def lineups_card(answer: Lineups, freshness: Freshness | None, upload: bytes | N
 
 
 def value_card(values: Sequence[Value], salaries: SalaryList, freshness: Freshness) -> Card:
-    lines = [_value_line(value, "") for value in values] or ["Nobody in the file has a game still to start."]
+    lines = [value_line(value) for value in values] or ["Nobody in the file has a game still to start."]
     if salaries.day is None:
         lines.insert(0, "**These salaries are not for today's games.**")
     elif salaries.day != slate_day(freshness.now):
@@ -51,13 +51,8 @@ def value_card(values: Sequence[Value], salaries: SalaryList, freshness: Freshne
 
 
 def value_line(value: Value) -> str:
-    """For a card whose other numbers may be in another scoring."""
-    return _value_line(value, f" {value.site} points")
-
-
-def _value_line(value: Value, unit: str) -> str:
     doubt = f" · {injury_status(value.injury)}" if value.injury else ""
-    return f"**{value.per_thousand:.1f}×** {plain(value.player)} · {value.mean:.1f}{unit} for ${value.salary:,}{doubt}"
+    return f"**{value.per_thousand:.1f}×** {plain(value.player)} · {value.mean:.1f} for ${value.salary:,}{doubt}"
 
 
 def _total(lineup: Lineup) -> str:

@@ -42,7 +42,7 @@ def picks_card(
         "Top projections": [_projection(pick) + _doubt(pick) for pick in picks.players],
         "Risers": [_mover(pick) for pick in picks.risers],
         "Be wary of": [_mover(pick) for pick in picks.wary],
-        "Best value": [value_line(value) for value in values],
+        f"Best value on {values[0].site}" if values else "Best value": [value_line(value) for value in values],
         "Likely winners" + (": pick yours below" if pickem else ""): [_winner(game) for game in picks.games],
     }
     for tally in graded:

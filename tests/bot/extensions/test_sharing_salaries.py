@@ -17,7 +17,7 @@ async def test_an_upload_stays_its_owners(world, server, forecast):
 
 async def test_shared_salaries_name_their_site_and_those_stored_without_consent_stay_hidden(world, server, forecast):
     await server.ask("value", file=("DKSalaries.csv", draftkings_file(forecast)), share=True)
-    assert "DraftKings points for $" in text_of(await server.ask("picks", scoring="espn"))
+    assert "Best value on DraftKings" in text_of(await server.ask("picks", scoring="espn"))
     with world.bot.database.session() as session:
         row = session.query(SalaryFile).one()
         row.slate = {key: value for key, value in row.slate.items() if key != "shared"}
