@@ -29,6 +29,12 @@ class RestOfSeason:
     chance: np.ndarray
     # His expected stat line that day, as a multiple of his next game's.
     level: np.ndarray
+    # [row, day, stat]: his expected stat line that day, if he plays; zero on a day without a game.
+    stat_lines: np.ndarray
+    # [row]: the standard deviation of his true level, as a share of it.
+    level_std: np.ndarray
+    # [row, stat]: his stat line a game over the rest of the season, defined even with no games to play.
+    mean_lines: np.ndarray
 
     def days(self, first: date, last: date) -> range:
         return range(max(0, (first - self.today).days), min(self.tips.shape[1], (last - self.today).days + 1))
@@ -65,8 +71,9 @@ def _look_ahead(forecast: Forecast, today: date) -> RestOfSeason:
     columns = (slate.day - pd.Timestamp(today)).dt.days.to_numpy()
     shape = (len(projections.frame), columns.max(initial=0) + 1)
     tips, chance, level = np.full(shape, np.nan), np.zeros(shape), np.zeros(shape)
+    lines, level_std = projections.stat_lines, np.full(shape[0], 0.15)
     if slate.empty:
-        return RestOfSeason(today, tips, chance, level)
+        return RestOfSeason(today, tips, chance, level, level[..., None] * lines[:, None], level_std, lines)
 
     def of_next_game(column: str) -> np.ndarray:
         return projections.frame[column].to_numpy()[rows]
@@ -94,4 +101,4 @@ def _look_ahead(forecast: Forecast, today: date) -> RestOfSeason:
     ordinary = (1 - next_game_only) * (1 - of_next_game("due_to_absences") * (1 - ABSENCES_DECAY**ahead))
     tips[rows, columns] = slate.tip.dt.as_unit("s").astype("int64")
     chance[rows, columns], level[rows, columns] = likely, np.where(ahead == 0, 1, ordinary)
-    return RestOfSeason(today, tips, chance, level)
+    return RestOfSeason(today, tips, chance, level, level[..., None] * lines[:, None], level_std, lines)
