@@ -1,5 +1,7 @@
 """The tables of past results that a snapshot holds beside its models."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from engine.domain.counts import FANTASY_WEIGHTS, counts_of
@@ -9,16 +11,8 @@ from engine.models.snapshot import HALFTIME_COLUMNS
 from engine.store.history import History
 
 
-def records(history: History) -> dict[str, pd.DataFrame]:
-    """The snapshot's tables, by name."""
-    recent = history.since(history.box.season.max() - 1)
-    return {
-        "games": recent.games,
-        "logs": recent.box,
-        "people": _people(history),
-        "halftimes": past_halftimes(history)[list(HALFTIME_COLUMNS)].astype(HALFTIME_COLUMNS),
-        "seasons": season_table(history),
-    }
+def _recent(history: History) -> History:
+    return history.since(history.box.season.max() - 1)
 
 
 def _people(history: History) -> pd.DataFrame:
@@ -29,3 +23,13 @@ def _people(history: History) -> pd.DataFrame:
     people = last.merge(history.players).sort_values("fame", ascending=False)
     people = people.assign(position=people.position.fillna(""), current=people.season >= box.season.max() - 1)
     return people.fillna({"name": "Unnamed player"})[["athlete_id", "name", "team_id", "position", "season", "current"]]
+
+
+# How each table is made, by name.
+RECORDS: dict[str, Callable[[History], pd.DataFrame]] = {
+    "games": lambda history: _recent(history).games,
+    "logs": lambda history: _recent(history).box,
+    "people": _people,
+    "halftimes": lambda history: past_halftimes(history)[list(HALFTIME_COLUMNS)].astype(HALFTIME_COLUMNS),
+    "seasons": season_table,
+}

@@ -1,11 +1,11 @@
 """A snapshot's models and tables, each loaded on first use."""
 
 from collections import defaultdict
-from collections.abc import Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,7 @@ from engine.store.tables import DAY
 PLAYER_MODEL = "player_model"
 FEW_GAMES = 3
 SCORINGS_KEPT = 256
+PARTS_KEPT = 32
 # All that answers need of a past halftime, kept small because there are two for every game ever played.
 HALFTIME_COLUMNS = {"day": DAY, "team_id": "int32", "opponent_id": "int32", "home": "bool"} | dict.fromkeys(
     ("lead", "blk", "margin"), "float32"
@@ -64,7 +65,18 @@ class GameResult(NamedTuple):
 class Snapshot:
     published: PublishedSnapshot
     simulated: bool = False
-    _averages: Cache[Hashable, pd.DataFrame] = field(default_factory=lambda: Cache(SCORINGS_KEPT))
+    # What stands in for the saved tables and parts: see `with_parts`.
+    _tables: Callable[[str], pd.DataFrame] | None = None
+    _given: tuple[object, ...] = ()
+    _saved: Cache[type, Any] = field(default_factory=lambda: Cache(PARTS_KEPT))
+    _averages: Cache[Hashable, pd.DataFrame] = field(default_factory=lambda: Cache(SCORINGS_KEPT), init=False)
+
+    def with_parts(self, tables: Callable[[str], pd.DataFrame], *parts: object) -> "Snapshot":
+        """A snapshot that gets each table from `tables`, and has `parts` in place of its own of the same types.
+
+        The rest, such as the other models, are shared with this one.
+        """
+        return replace(self, _tables=tables, _given=parts)
 
     def load_everything(self) -> None:
         """Loads every part now, for a process that will outlive the files."""
@@ -169,35 +181,44 @@ class Snapshot:
 
     @cached_property
     def form(self) -> Form:
-        return Form.load(self.published.folder)
+        return self._part(Form)
 
     @cached_property
     def player_model(self) -> PlayerModel:
-        return PlayerModel.load(self.published.folder / PLAYER_MODEL)
+        return self._part(PlayerModel, PLAYER_MODEL)
 
     @cached_property
     def distribution(self) -> Distribution:
-        return Distribution.load(self.published.folder)
+        return self._part(Distribution)
 
     @cached_property
     def dress_model(self) -> DressModel:
-        return DressModel.load(self.published.folder)
+        return self._part(DressModel)
 
     @cached_property
     def later_games_model(self) -> LaterGamesModel:
-        return LaterGamesModel.load(self.published.folder)
+        return self._part(LaterGamesModel)
 
     @cached_property
     def health_model(self) -> HealthModel:
-        return HealthModel.load(self.published.folder)
+        return self._part(HealthModel)
 
     @cached_property
     def game_model(self) -> GameModel:
-        return GameModel.load(self.published.folder)
+        return self._part(GameModel)
 
     @cached_property
     def published_models(self) -> PublishedModels:
-        return PublishedModels.load(self.published.folder)
+        return self._part(PublishedModels)
+
+    def _part(self, kind: Any, subfolder: str = "") -> Any:
+        """The form or model of that class."""
+        for part in self._given:
+            if isinstance(part, kind):
+                return part
+        return self._saved.get_or_make(kind, lambda: kind.load(self.published.folder / subfolder))
 
     def _table(self, name: str) -> pd.DataFrame:
+        if self._tables:
+            return self._tables(name)
         return pd.read_parquet(self.published.folder / f"{name}.parquet")

@@ -18,7 +18,7 @@ from engine.models.player.examples import Examples
 from engine.models.player.model import PlayerModel
 from engine.models.published.models import PublishedModels
 from engine.models.published.tuning import tuned_settings
-from engine.models.records import records
+from engine.models.records import RECORDS
 from engine.models.snapshot import PLAYER_MODEL, Snapshot
 from engine.store.history import GAME_LENGTH, History
 from engine.store.seasons import SeasonStore
@@ -69,8 +69,8 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         LaterGamesModel.fit(rosters, form).save(draft)
         HealthModel.fit(form, examples.slate).save(draft)
         form.latest().save(draft)
-        for name, table in records(everything).items():
-            table.to_parquet(draft / f"{name}.parquet", index=False)
+        for name, table_of in RECORDS.items():
+            table_of(everything).to_parquet(draft / f"{name}.parquet", index=False)
         progress("Training the published models", 0.92, 1)
         published_models.result().save(draft)
         progress("Publishing", 0.97, 1)

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from engine.core.clock import NEW_YORK
+from engine.core.clock import NEW_YORK, slate_day
 from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.domain.counts import stat_lines_of
@@ -21,7 +21,7 @@ from engine.features.form import Form
 from engine.features.slate import Knowing
 from engine.forecast.current import Forecast, build_forecast
 from engine.models.player.examples import Examples
-from engine.models.records import records
+from engine.models.records import RECORDS
 from engine.models.snapshot import Snapshot
 from engine.models.training import train
 from engine.store.history import History
@@ -56,16 +56,18 @@ class Replay:
         box = box[(box.season == self.season) & (box.season_type == REGULAR_SEASON)]
         return box.assign(points=DRAFTKINGS.points(stat_lines_of(box)))
 
+    def snapshot(self, now: datetime, *models: object) -> Snapshot:
+        """The form and tables of that moment, with `models` in place of those trained before the season."""
+        known = self.history.since(self.season - 1).as_of(now)
+        form = self.form.latest(pd.Timestamp(slate_day(now)))
+        return self.models.with_parts(lambda name: RECORDS[name](known), form, *models)
+
     def forecast(
         self, day: date, inactives: pd.DataFrame | None = None, monthly: MonthlyModels | None = None
     ) -> Forecast:
         """That morning's forecast. Without `inactives`, no news, as when offline; without `monthly`, no refit."""
         now = datetime.combine(day, MORNING, NEW_YORK)
-        known = self.history.since(self.season - 1).as_of(now)
-        snapshot = _Rewound(self.models, self.form.latest(pd.Timestamp(day)), records(known))
-        if monthly:
-            player_model, health_model = monthly.on(pd.Timestamp(day))
-            vars(snapshot).update(player_model=player_model, health_model=health_model)
+        snapshot = self.snapshot(now, *(monthly.on(pd.Timestamp(day)) if monthly else ()))
         return build_forecast(snapshot, News() if inactives is None else self._news(day, now, inactives), now)
 
     def _news(self, day: date, now: datetime, inactives: pd.DataFrame) -> News:
@@ -83,27 +85,6 @@ class Replay:
         lists = {on.date(): frozenset(players) for on, players in injured.groupby("day").athlete_id}
         kept = {on: players for on, players in lists.items() if day - INJURY_LISTS_KEPT < on <= day}
         return News(rosters, dict.fromkeys(kept.get(day, ()), Injury(Status.OUT)), now, listed_on=kept)
-
-
-class _Rewound(Snapshot):
-    """The models of one snapshot with the form and tables of another day."""
-
-    def __init__(self, models: Snapshot, form: Form, tables: dict[str, pd.DataFrame]) -> None:
-        super().__init__(models.published)
-        models.load_everything()
-        parts = (
-            "player_model",
-            "distribution",
-            "dress_model",
-            "later_games_model",
-            "health_model",
-            "game_model",
-            "published_models",
-        )
-        vars(self).update({part: getattr(models, part) for part in parts}, form=form, tables=tables)
-
-    def _table(self, name: str) -> pd.DataFrame:
-        return vars(self)["tables"][name]
 
 
 def read_inactives(path: Path, history: History, season: int) -> pd.DataFrame:
