@@ -32,12 +32,21 @@ class BoostedTrees:
         settings: Mapping[str, Any],
         trees: int,
         weight: np.ndarray | None = None,
+        base_margin: np.ndarray | None = None,
     ) -> Self:
-        """`inputs` is [row, input]; `target` and `weight` are [row]. `settings` are XGBoost's parameters."""
+        """`inputs` is [row, input]; the other arrays are [row]. `settings` are XGBoost's parameters.
+
+        The trees add to `base_margin`, which `predict` must then be given too.
+        """
         xgboost = _xgboost()
         bins = settings.get("max_bin", 256)
         matrix = xgboost.QuantileDMatrix(
-            inputs.to_numpy(np.float32), target, weight=weight, max_bin=bins, feature_names=inputs.columns.tolist()
+            inputs.to_numpy(np.float32),
+            target,
+            weight=weight,
+            base_margin=base_margin,
+            max_bin=bins,
+            feature_names=inputs.columns.tolist(),
         )
         return cls(xgboost.train(dict(settings), matrix, trees))
 
@@ -45,10 +54,10 @@ class BoostedTrees:
     def input_names(self) -> list[str]:
         return list(self.booster.feature_names or ())
 
-    def predict(self, inputs: pd.DataFrame) -> np.ndarray:
+    def predict(self, inputs: pd.DataFrame, base_margin: np.ndarray | None = None) -> np.ndarray:
         """[row]."""
         check_inputs(self.input_names, inputs)
-        return self.booster.inplace_predict(inputs.to_numpy(np.float32), validate_features=False)
+        return self.booster.inplace_predict(inputs.to_numpy(np.float32), validate_features=False, base_margin=base_margin)
 
     def save(self, path: Path) -> None:
         self.booster.save_model(path)

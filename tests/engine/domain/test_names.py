@@ -8,7 +8,7 @@ from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex, split_names
 from engine.domain.players import Player
 from engine.domain.teams import TEAMS, find_team, team_spelt
-from engine.models.records import records
+from engine.models.records import RECORDS
 from engine.sources.uploads.rosters import read_roster
 from tests.shared import SHARED
 
@@ -209,7 +209,7 @@ def test_a_paste_takes_last_first_and_does_not_take_a_son_for_his_father():
 
 
 def test_the_official_injury_reports_names_are_matched_and_none_wrongly(real_history):
-    everyone = PlayerIndex(Player(*row) for row in records(real_history)["people"].itertuples(index=False))
+    everyone = PlayerIndex(Player(*row) for row in RECORDS["people"](real_history).itertuples(index=False))
     report = SHARED / "releases/nba_stats_injury_report/injury_report_2025.parquet"
     rows = pd.read_parquet(report, columns=["report_player_name", "team", "person_id"]).dropna().drop_duplicates()
     truth = pd.read_csv(SHARED / "tables/nba_id_to_athlete_id.csv").set_index("nba_id").athlete_id

@@ -13,7 +13,7 @@ from engine.domain.nba import NbaData
 from engine.domain.players import Player
 from engine.domain.scoring import STATS
 from engine.domain.spelling import Name
-from engine.models.records import records
+from engine.models.records import RECORDS
 from engine.sources.hosts.espn import matchup_dates, read_espn_league
 from engine.sources.hosts.sleeper import SleeperPayloads, match_sleeper_players, read_sleeper_league
 from tests.conftest import REAL_NOW
@@ -92,7 +92,7 @@ def test_the_sleeper_payloads_load(real_forecast):
 
 
 def test_sleepers_players_are_matched_and_none_wrongly(real_history):
-    everyone = PlayerIndex(Player(*row) for row in records(real_history)["people"].itertuples(index=False))
+    everyone = PlayerIndex(Player(*row) for row in RECORDS["people"](real_history).itertuples(index=False))
     born = real_history.players.set_index("athlete_id").born.dropna().dt.date.to_dict()
     theirs = recorded("sleeper/players_nba_202601")
     matched = {
