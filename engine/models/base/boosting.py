@@ -57,7 +57,9 @@ class BoostedTrees:
     def predict(self, inputs: pd.DataFrame, base_margin: np.ndarray | None = None) -> np.ndarray:
         """[row]."""
         check_inputs(self.input_names, inputs)
-        return self.booster.inplace_predict(inputs.to_numpy(np.float32), validate_features=False, base_margin=base_margin)
+        return self.booster.inplace_predict(
+            inputs.to_numpy(np.float32), validate_features=False, base_margin=base_margin
+        )
 
     def save(self, path: Path) -> None:
         self.booster.save_model(path)
