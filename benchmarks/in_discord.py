@@ -20,7 +20,8 @@ from benchmarks.timing import SIXTHMAN, p95, row, table, timed
 from bot.app.state.schema import MemberPick, PostedGame, PostedPlayer
 from bot.app.state.servers import stored_server
 from bot.cli.app import set_up_process
-from engine.domain.news import Injury, News, Status
+from engine.domain.injuries import Injury, Status
+from engine.domain.news import News
 from engine.domain.teams import TEAMS
 from engine.forecast.current import Forecast, build_forecast
 from tests.bot.conftest import online, running, said

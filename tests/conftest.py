@@ -10,7 +10,8 @@ from hypothesis import settings as hypothesis_settings
 from bot.app.context import SIMULATED_MARK, Context
 from bot.app.settings import Settings
 from engine.core.clock import NEW_YORK
-from engine.domain.news import Injury, News
+from engine.domain.injuries import Injury
+from engine.domain.news import News
 from engine.forecast.current import build_forecast
 from engine.sources.releases.fetching import ReleaseFolder
 from engine.sources.releases.simulated import SimulatedLeague

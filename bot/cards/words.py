@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from engine.advice.players import Game
 from engine.core.clock import season_label
-from engine.domain.news import Injury
+from engine.domain.injuries import Injury
 from engine.domain.teams import TEAMS
 from engine.forecast.freshness import Freshness
 

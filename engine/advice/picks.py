@@ -8,7 +8,7 @@ import numpy as np
 from engine.advice.halftime import pregame_margin
 from engine.advice.players import Game
 from engine.advice.reasons import RECENT_GAMES, Reason, causes, explain, minutes_change
-from engine.domain.news import Injury
+from engine.domain.injuries import Injury
 from engine.domain.scoring import Scoring
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast

@@ -10,7 +10,7 @@ from engine.advice.props import Prop, prop_chance
 from engine.advice.reasons import Reason, main_reasons
 from engine.core.clock import season_label
 from engine.core.errors import InputError
-from engine.domain.news import Injury
+from engine.domain.injuries import Injury
 from engine.domain.players import Player
 from engine.domain.scoring import STATS, Scoring
 from engine.domain.teams import team_code

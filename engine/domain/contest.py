@@ -5,7 +5,7 @@ from datetime import date, datetime
 
 from engine.core.clock import slate_day
 from engine.domain.contest_rules import ContestRules
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 
 
 @dataclass(frozen=True)

@@ -5,14 +5,9 @@ from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import StrEnum
 
+from engine.domain.injuries import Injury
+
 INJURY_LISTS_KEPT = timedelta(days=14)
-
-
-class Status(StrEnum):
-    OUT = "Out"
-    DOUBTFUL = "Doubtful"
-    DAY_TO_DAY = "Day-to-day"
-    PROBABLE = "Probable"
 
 
 class Phase(StrEnum):
@@ -24,15 +19,6 @@ class Phase(StrEnum):
 
 
 @dataclass(frozen=True)
-class Injury:
-    status: Status
-    # The body part or cause in a word or two, never the feed's prose.
-    ailment: str = ""
-    # The feed's estimate of his return.
-    back_on: datetime | None = None
-
-
-@dataclass(frozen=True)
 class RosterSpot:
     athlete_id: int
     name: str
@@ -40,6 +26,7 @@ class RosterSpot:
     height: float | None = None
     weight: float | None = None
     born: datetime | None = None
+    draft_pick: float | None = None
 
 
 @dataclass(frozen=True)
@@ -75,3 +62,7 @@ class News:
     listed_on: Mapping[date, frozenset[int]] = field(default_factory=dict)
     # By team, when its roster was fetched.
     rosters_at: Mapping[int, datetime] = field(default_factory=dict)
+    # Whether `injuries` is the full official report. ESPN's list lacks the G League and half of the official words.
+    official: bool = False
+    # Teams that have yet to file today's official report. Their `injuries` are left over from their last game.
+    not_filed: frozenset[int] = frozenset()

@@ -6,7 +6,7 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.features.availability import availability_inputs
 from engine.forecast.current import Forecast
 from engine.forecast.rosters import with_newcomers

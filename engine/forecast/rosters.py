@@ -6,7 +6,8 @@ from datetime import date
 import numpy as np
 import pandas as pd
 
-from engine.domain.news import News, Status
+from engine.domain.injuries import Status
+from engine.domain.news import News
 from engine.features.availability import availability_inputs, health_inputs, inferred_rosters
 from engine.features.decay import latest_before
 from engine.features.form import Form
@@ -16,6 +17,7 @@ from engine.store.tables import PLAYERS
 
 # The league's own meaning of each word, except day-to-day, which covers both questionable and probable.
 CHANCE_WHEN_LISTED = {Status.OUT: 0.0, Status.DOUBTFUL: 0.2, Status.DAY_TO_DAY: 0.6, Status.PROBABLE: 0.9}
+CHANCE_WHEN_LISTED |= {Status.QUESTIONABLE: 0.5, Status.AVAILABLE: 1.0}
 # By a player's usual minutes, the share of his absences that an injury list does not show, mostly the G League.
 # Measured on the inactive lists of 2024.
 UNLISTED_ABSENCES = ((5, 10, 14, 18, 22, 27), (0.89, 0.77, 0.6, 0.25, 0.2, 0.06))

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
 
-from engine.domain.news import Injury
+from engine.domain.injuries import Injury
 from engine.features.slate import GAME_COLUMNS
 from engine.forecast.current import Forecast
 from engine.forecast.next_game import project_slate

@@ -29,6 +29,8 @@ def _people(history: History) -> pd.DataFrame:
 RECORDS: dict[str, Callable[[History], pd.DataFrame]] = {
     "games": lambda history: _recent(history).games,
     "logs": lambda history: _recent(history).box,
+    "listings": lambda history: _recent(history).listings,
+    "adp": lambda history: history.adp,
     "people": _people,
     "halftimes": lambda history: past_halftimes(history)[list(HALFTIME_COLUMNS)].astype(HALFTIME_COLUMNS),
     "seasons": season_table,

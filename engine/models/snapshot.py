@@ -94,6 +94,16 @@ class Snapshot:
         """Box scores from last season on, in order of play."""
         return self._table("logs")
 
+    @cached_property
+    def listings(self) -> pd.DataFrame:
+        """`History.listings` from last season on."""
+        return self._table("listings")
+
+    @cached_property
+    def adp(self) -> pd.DataFrame:
+        """ADP, for every season that has one."""
+        return self._table("adp")
+
     def appearances(self, athlete_id: int) -> PlayerGames:
         """The games in `logs` that he played in."""
         everyone = self._appearances

@@ -43,6 +43,8 @@ def with_one_id_each(history: History) -> History:
         box=box.sort_values(["day", "game_id", "team_id", "athlete_id"], ignore_index=True),
         players=renumbered(main_first).groupby("athlete_id", as_index=False).first(),
         salaries=renumbered(history.salaries).drop_duplicates(key, ignore_index=True),
+        rosters=renumbered(history.rosters).drop_duplicates(key, ignore_index=True),
+        adp=renumbered(history.adp).drop_duplicates(["season", "athlete_id"], ignore_index=True),
     )
 
 

@@ -1,12 +1,15 @@
 """All stored seasons in memory, and how much of them was known at a given moment."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from engine.store.tables import FINAL, REGULAR_SEASON, SCHEDULED
+from engine.core.clock import slate_day
+from engine.store.listings import listings_of
+from engine.store.tables import ADP, FINAL, MATCHED_REPORTS, REGULAR_SEASON, ROSTERS, SCHEDULED
 
 GAME_LENGTH = timedelta(hours=3)
 # A scheduled playoff game leaks earlier results, so a replay sees it only this far ahead.
@@ -26,6 +29,19 @@ class History:
     halves: pd.DataFrame
     betting_lines: pd.DataFrame
     salaries: pd.DataFrame
+    reports: pd.DataFrame = field(default_factory=MATCHED_REPORTS.empty)
+    # The imported ones only.
+    rosters: pd.DataFrame = field(default_factory=ROSTERS.empty)
+    adp: pd.DataFrame = field(default_factory=ADP.empty)
+
+    @cached_property
+    def listings(self) -> pd.DataFrame:
+        """A row for each rostered player in each finished game that has a report or an imported roster.
+
+        Its columns are those of ROSTERS, with day, season, cause, kind and region. `status` and the last three hold
+        the values of the types in `engine.domain.injuries`, and are missing if he was not listed.
+        """
+        return listings_of(self.games[self.games.status == FINAL], self.box, self.reports, self.rosters)
 
     @classmethod
     def assemble(cls, games: pd.DataFrame, box: pd.DataFrame, **others: pd.DataFrame) -> "History":
@@ -42,7 +58,19 @@ class History:
         return replace(self, games=games, box=box)
 
     def as_of(self, now: datetime) -> "History":
-        """The point-in-time view at `now`: games not yet over are back on the schedule, with no results."""
+        """The point-in-time view at `now`: games not yet over are back on the schedule, with no results.
+
+        A season's ADP counts from its opening day, since we do not know when it was saved.
+        """
+        today, openings = pd.Timestamp(slate_day(now)), self.games.groupby("season").day.min()
+        return replace(
+            self._with_results_until(now),
+            reports=self.reports[self.reports["at"] <= now].reset_index(drop=True),
+            rosters=_of_games(self.rosters, self.games.game_id[self.games.day <= today]),
+            adp=self.adp[self.adp.season.isin(openings.index[openings <= today])].reset_index(drop=True),
+        )
+
+    def _with_results_until(self, now: datetime) -> "History":
         games = self.games.copy()
         unseen = (games.status == FINAL) & (games.tip > now - GAME_LENGTH)
         if not unseen.any():

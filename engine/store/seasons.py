@@ -1,5 +1,6 @@
 """The stored seasons: one Parquet file per table and season, plus what users imported."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -10,12 +11,27 @@ from engine.core.errors import NotReadyError
 from engine.store.corrections import with_one_id_each, without_blanks, without_exhibitions
 from engine.store.files import replacing
 from engine.store.history import History
-from engine.store.tables import BETTING_LINES, BOX, GAMES, HALVES, PLAYERS, SALARIES, Table
+from engine.store.listings import matched_reports
+from engine.store.tables import (
+    ADP,
+    BETTING_LINES,
+    BOX,
+    GAMES,
+    HALVES,
+    PLAYERS,
+    REPORTS,
+    ROSTERS,
+    SALARIES,
+    STORED,
+    Table,
+)
 
 # A table is read part by part in name order, and a later part's row wins. These two come after every season.
 IMPORTED = "imported"
 # Games from ESPN that the releases do not have yet.
 LATE = "late"
+# The part of ADP that a sync fetches.
+FANTRAX = "fantrax"
 
 
 class SeasonStore:
@@ -26,12 +42,13 @@ class SeasonStore:
         return self.folder / table.name / f"{part}.parquet"
 
     def is_intact(self, name: str) -> bool:
-        """Whether a file under `folder` exists and passes its Parquet page checksums."""
+        """Whether a file under `folder` exists, passes its page checksums and has all of its table's columns."""
         try:
-            pq.read_table(self.folder / name, page_checksum_verification=True)
+            stored = pq.read_table(self.folder / name, page_checksum_verification=True)
         except (pa.ArrowException, OSError):
             return False
-        return True
+        table = STORED.get(Path(name).parent.name)
+        return table is not None and set(table.columns) <= set(stored.column_names)
 
     def write(self, table: Table, part: int | str, frame: pd.DataFrame) -> None:
         with replacing(self.path(table, part)) as draft:
@@ -40,11 +57,12 @@ class SeasonStore:
     def read(self, table: Table, part: int | str) -> pd.DataFrame:
         path = self.path(table, part)
         try:
-            return pd.read_parquet(path, page_checksum_verification=True) if path.exists() else table.empty()
+            rows = pd.read_parquet(path, page_checksum_verification=True) if path.exists() else table.empty()
         except (pa.ArrowException, OSError) as error:
             raise NotReadyError(
                 f"{path} is damaged. A sync mends a season or late games; delete an imported file and import it again."
             ) from error
+        return rows if set(table.optional) <= set(rows) else table.conform(rows)
 
     def read_if_intact(self, table: Table, part: int | str) -> pd.DataFrame:
         """Empty if the part is damaged. Only for parts that can be fetched again."""
@@ -74,7 +92,17 @@ class SeasonStore:
         self.update(table, part, pd.concat([self.read(table, part), table.conform(frame)]))
 
     def history(self) -> History:
-        tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, SALARIES)}
+        tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, SALARIES, ROSTERS)}
         if tables[BOX.name].empty:
             raise NotReadyError("There are no box scores yet. Run `sixthman sync` first.")
-        return with_one_id_each(History.assemble(**tables, betting_lines=self.read_all(BETTING_LINES)))
+        history = with_one_id_each(
+            History.assemble(**tables, betting_lines=self.read_all(BETTING_LINES), adp=self._adp())
+        )
+        # Names are matched on reading, so that a rookie's reports count once he is in a box score.
+        reports = matched_reports(self.read_all(REPORTS), history.games, history.box, history.players)
+        return replace(history, reports=reports)
+
+    def _adp(self) -> pd.DataFrame:
+        """An imported season replaces Fantrax's whole: two markets' positions are not on one scale."""
+        imported, fetched = self.read(ADP, IMPORTED), self.read_if_intact(ADP, FANTRAX)
+        return ADP.conform(pd.concat([fetched[~fetched.season.isin(imported.season)], imported]))

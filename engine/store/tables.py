@@ -30,10 +30,13 @@ class Table:
     name: str
     key: tuple[str, ...]
     columns: dict[str, str]
+    # Columns that some sources, and files stored by an earlier version, lack.
+    optional: tuple[str, ...] = ()
 
     def conform(self, frame: pd.DataFrame) -> pd.DataFrame:
         """Exactly our columns and types, one row per key (the last wins), sorted by key."""
         key = list(self.key)
+        frame = frame.assign(**{column: None for column in self.optional if column not in frame})
         typed = frame[list(self.columns)].astype(self.columns)
         return typed.drop_duplicates(key, keep="last").sort_values(key, ignore_index=True)
 
@@ -59,10 +62,13 @@ BOX = Table(
     | dict.fromkeys((*STATS, "plus_minus"), "float32"),
 )
 # Everyone in a season's box scores. Height is in inches and weight in pounds; they and `born` may be missing.
+# `draft_pick` is his overall place in the NBA draft, missing if he was not drafted.
 PLAYERS = Table(
     "players",
     ("athlete_id",),
-    {"athlete_id": "int64", "name": "str", "position": "str", "height": "float32", "weight": "float32", "born": DAY},
+    {"athlete_id": "int64", "name": "str", "position": "str", "height": "float32", "weight": "float32", "born": DAY}
+    | {"draft_pick": "float32"},
+    optional=("draft_pick",),
 )
 HALVES = Table(
     "halves", ("game_id", "team_id"), {"game_id": "int64", "team_id": "int64"} | dict.fromkeys(HALF_STATS, "float32")
@@ -74,6 +80,31 @@ SALARIES = Table(
     ("game_id", "athlete_id"),
     {"game_id": "int64", "athlete_id": "int64", "salary": "float32", "positions": "str"},
 )
+# The official injury reports, as the changes between versions: from `at`, he has this status for his team's game of
+# `day`, or none if he was taken off. A row with no name is the team's own, and its status is FILED once it has filed.
+REPORTS = Table(
+    "reports",
+    ("day", "team_id", "name", "at"),
+    {"day": DAY, "team_id": "int64", "name": "str", "at": MOMENT, "status": "str", "reason": "str"},
+)
+FILED = "Filed"
+# REPORTS by our ids, in memory only. The team's own rows have the athlete id WHOLE_TEAM.
+MATCHED_REPORTS = Table(
+    "matched reports",
+    ("game_id", "team_id", "athlete_id", "at"),
+    {"game_id": "int64", "team_id": "int64", "athlete_id": "int64", "at": MOMENT, "status": "str", "reason": "str"},
+)
+WHOLE_TEAM = -1
+# Everyone on a roster for a game, with his official status, if he had one. `reported` says that his team had filed.
+ROSTERS = Table(
+    "rosters",
+    ("game_id", "athlete_id"),
+    {"game_id": "int64", "team_id": "int64", "athlete_id": "int64", "status": "str", "reason": "str"}
+    | {"reported": "bool"},
+)
+# Average draft position in fantasy drafts.
+ADP = Table("adp", ("season", "athlete_id"), {"season": "int16", "athlete_id": "int64", "adp": "float32"})
+STORED = {table.name: table for table in (GAMES, BOX, PLAYERS, HALVES, BETTING_LINES, SALARIES, REPORTS, ROSTERS, ADP)}
 
 
 def games_table(games: Iterable[LiveGame]) -> pd.DataFrame:

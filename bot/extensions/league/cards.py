@@ -23,8 +23,8 @@ from engine.advice.league.moves import Pickup, Trade, TradeSide
 from engine.advice.league.rankings import Ranked, Weekly
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import LockAdvice, Start, Starter, Week
+from engine.domain.injuries import Injury
 from engine.domain.league import League
-from engine.domain.news import Injury
 from engine.domain.scoring import Bonus
 
 UNMATCHED = "Unmatched, so not counted"

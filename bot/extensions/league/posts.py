@@ -15,8 +15,8 @@ from bot.extensions.league.leagues import Leagues
 from engine.advice.league.rankings import weekly_review
 from engine.advice.league.valuation import Valuation
 from engine.core.errors import NotReadyError
+from engine.domain.injuries import Status
 from engine.domain.league import League, calendar_week
-from engine.domain.news import Status
 
 WEEKLY, STARTERS = "weekly", "starters"
 FETCHES_AT_ONCE = 8

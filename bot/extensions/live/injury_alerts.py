@@ -18,7 +18,7 @@ from bot.extensions.live.follows import PLAYER, followers
 from bot.extensions.live.watches import POINTS_MOVE, Outlook
 from engine.advice.players import project_next
 from engine.advice.reasons import absentees
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from bot.app.state.schema import Watch
 from bot.app.state.servers import insert_if_new
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast
 

@@ -8,9 +8,9 @@ import numpy as np
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import category_totals
 from engine.core.errors import InputError
+from engine.domain.injuries import Injury
 from engine.domain.league import FantasyTeam, Rostered
 from engine.domain.league_rules import INJURED
-from engine.domain.news import Injury
 
 CANDIDATES, DROPS_TRIED, SHOWN = 30, 3, 6
 LEAST_GAIN = 0.05

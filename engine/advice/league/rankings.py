@@ -7,9 +7,9 @@ import numpy as np
 from engine.advice.league.matchup import MatchupForecast, forecast_matchup
 from engine.advice.league.moves import strengths
 from engine.advice.league.valuation import Valuation
+from engine.domain.injuries import Injury
 from engine.domain.league import League, Matchup, Rostered
 from engine.domain.league_rules import positions_in
-from engine.domain.news import Injury
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from datetime import date
 import numpy as np
 
 from engine.advice.league.valuation import Valuation, item_measure
+from engine.domain.injuries import Injury
 from engine.domain.league import FantasyTeam, Rostered
 from engine.domain.league_rules import BENCH, INJURED
-from engine.domain.news import Injury
 from engine.domain.slots import fill_slots
 from engine.forecast.rest_of_season import rest_of_season
 

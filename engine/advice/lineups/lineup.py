@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 
 MOST_LINEUPS = 150
 

@@ -14,8 +14,8 @@ from engine.core.caching import Cache
 from engine.core.clock import night_of, slate_day
 from engine.core.errors import InputError, UnknownPlayerError
 from engine.domain.contest import Contest, Entry, Listing
+from engine.domain.injuries import Status
 from engine.domain.names import PlayerIndex
-from engine.domain.news import Status
 from engine.domain.players import Player
 from engine.domain.slots import fill_slots
 from engine.domain.teams import team_spelt

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.domain.contest import Contest, Listing
+from engine.domain.injuries import Injury, Status
 from engine.domain.matching import ExternalPlayer, match_players
-from engine.domain.news import Injury, Status
 from engine.domain.teams import team_spelt
 from engine.forecast.current import Forecast
 from engine.forecast.projection_table import ProjectionTable, independent_draws

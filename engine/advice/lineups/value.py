@@ -6,7 +6,7 @@ from datetime import date
 from engine.advice.lineups.slate_projections import match_listings
 from engine.advice.picks import LIKELY_TO_PLAY
 from engine.domain.contest import Contest
-from engine.domain.news import Injury, Status
+from engine.domain.injuries import Injury, Status
 from engine.domain.scoring import find_scoring
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast

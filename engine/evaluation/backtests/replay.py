@@ -13,7 +13,8 @@ from engine.core.clock import NEW_YORK, slate_day
 from engine.core.errors import InputError
 from engine.core.progress import Progress
 from engine.domain.counts import stat_lines_of
-from engine.domain.news import INJURY_LISTS_KEPT, Injury, News, RosterSpot, Status
+from engine.domain.injuries import Injury, Status
+from engine.domain.news import INJURY_LISTS_KEPT, News, RosterSpot
 from engine.domain.scoring import DRAFTKINGS
 from engine.evaluation.backtests.monthly import MonthlyModels
 from engine.evaluation.backtests.players import forecast_table, require_earlier_season

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 
 from engine.core.clock import NEW_YORK, Clock
 from engine.core.errors import RefusedError, SourceError
-from engine.domain.news import Injury, LiveGame, RosterSpot
+from engine.domain.injuries import Injury
+from engine.domain.news import LiveGame, RosterSpot
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
 from engine.sources.espn.summary import Summary, read_summary
 from engine.sources.http import HttpClient, reading

@@ -5,7 +5,8 @@ from datetime import date, datetime, timedelta
 
 from engine.core.clock import slate_day
 from engine.core.errors import SourceError
-from engine.domain.news import INJURY_LISTS_KEPT, Injury, LiveGame, News
+from engine.domain.injuries import Injury
+from engine.domain.news import INJURY_LISTS_KEPT, LiveGame, News
 
 INJURIES_TRUSTED = timedelta(hours=30)
 # In season the list holds about 130 players, and its length moves by a few a day.

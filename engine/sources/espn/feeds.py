@@ -7,7 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from engine.domain.news import Injury, LiveGame, Phase, RosterSpot, Status
+from engine.domain.injuries import Injury, Status
+from engine.domain.news import LiveGame, Phase, RosterSpot
 from engine.domain.teams import TEAMS
 from engine.store.tables import CALLED_OFF, COUNTED_SEASON_TYPES, EXHIBITION_TYPES
 

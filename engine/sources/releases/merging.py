@@ -3,7 +3,7 @@
 import pandas as pd
 
 from engine.store.corrections import without_blanks
-from engine.store.tables import BOX, FINAL, GAMES, PLAYERS, POSTPONED, REGULAR_SEASON, SCHEDULED, Table
+from engine.store.tables import BOX, FINAL, GAMES, PLAYERS, POSTPONED, REGULAR_SEASON, REPORTS, SCHEDULED, Table
 
 # A schedule may withdraw this many coming regular-season games. If it lacks more, it is incomplete.
 MOST_WITHDRAWN = 10
@@ -13,6 +13,8 @@ def merged(table: Table, held: pd.DataFrame, released: pd.DataFrame) -> tuple[pd
     """The rows of `table` to store, and the ids of the games that are ours because the release has lost them."""
     if table is PLAYERS:
         return table.conform(pd.concat([held, released])), set()
+    if table is REPORTS:
+        return table.conform(pd.concat([held[~held.day.isin(released.day)], released])), set()
     if table is GAMES:
         lost = _lost_games(held, released)
     elif table is BOX:

@@ -12,6 +12,7 @@ from engine.core.clock import NEW_YORK
 from engine.core.errors import SourceError
 from engine.sources.http import reading
 from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
+from engine.sources.releases.injury_reports import REPORT_COLUMNS, report_changes
 from engine.store.tables import (
     BOX,
     CALLED_OFF,
@@ -23,6 +24,7 @@ from engine.store.tables import (
     HALVES,
     PLAYERS,
     POSTPONED,
+    REPORTS,
     SCHEDULED,
     Table,
 )
@@ -99,7 +101,8 @@ def read_bios(rows: pd.DataFrame) -> Tables:
     rows = rows[rows.athlete_id.notna()]
     born = pd.to_datetime(rows.date_of_birth, utc=True, format="mixed", errors="coerce")
     bios = rows.rename(columns={"display_name": "name", "position_abbreviation": "position"})
-    return [(PLAYERS, bios.assign(born=born.dt.tz_localize(None).dt.normalize()))]
+    pick = pd.to_numeric(rows.get("draft_selection", pd.Series(0, rows.index)), errors="coerce").astype(float)
+    return [(PLAYERS, bios.assign(draft_pick=pick.where(pick > 0), born=born.dt.tz_localize(None).dt.normalize()))]
 
 
 @dataclass(frozen=True)
@@ -146,6 +149,7 @@ BIOS = ReleaseFile(
     "espn_nba_player_core/player_core_{}.parquet",
     read_bios,
     ("athlete_id", "display_name", "position_abbreviation", "height", "weight", "date_of_birth"),
+    optional=("draft_selection",),
     suffix="-bios",
 )
 PLAY_BY_PLAY = ReleaseFile(
@@ -154,4 +158,10 @@ PLAY_BY_PLAY = ReleaseFile(
     PLAY_COLUMNS,
     optional=SHOT_COLUMNS,
 )
-RELEASE_FILES = (SCHEDULE, PLAYER_BOX, BIOS, PLAY_BY_PLAY)
+INJURY_REPORTS = ReleaseFile(
+    "nba_stats_injury_report/injury_report_{}.parquet",
+    lambda rows: [(REPORTS, report_changes(rows))],
+    REPORT_COLUMNS,
+    optional=("category",),
+)
+RELEASE_FILES = (SCHEDULE, PLAYER_BOX, BIOS, PLAY_BY_PLAY, INJURY_REPORTS)

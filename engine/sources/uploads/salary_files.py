@@ -13,7 +13,7 @@ from engine.core.clock import NEW_YORK
 from engine.core.errors import InputError
 from engine.domain.contest import Contest, Entry, Listing
 from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026, ContestRules
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.domain.spelling import fold
 from engine.sources.uploads.sheets import (
     LONGEST_CELL,

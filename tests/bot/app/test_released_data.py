@@ -25,7 +25,7 @@ from bot.extensions.live.injury_alerts import due_alerts
 from bot.extensions.picks.cards import leaderboard_card, record_card
 from bot.extensions.picks.pickem import standings
 from bot.extensions.picks.posted_picks import tallies
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.store.seasons import SeasonStore
 from tests.bot.conftest import online
 from tests.conftest import NOW, with_injuries

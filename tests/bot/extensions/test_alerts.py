@@ -19,7 +19,7 @@ from bot.chat.posts import POSTS_JOB, PostRound
 from bot.extensions.live import follows, watches
 from bot.extensions.live.injury_alerts import due_alerts
 from bot.extensions.registry import EXTENSIONS
-from engine.domain.news import Injury, Status
+from engine.domain.injuries import Injury, Status
 from engine.forecast.projection_table import ProjectionTable
 from tests.bot.conftest import text_of
 from tests.conftest import NOW, stars

@@ -5,7 +5,8 @@ import pytest
 
 from engine.advice.halftime import Venue, ask_halftime
 from engine.core.errors import InputError
-from engine.domain.news import News, Status
+from engine.domain.injuries import Status
+from engine.domain.news import News
 from engine.domain.teams import TEAMS
 from engine.forecast.current import build_forecast
 from engine.sources.espn.summary import read_summary

@@ -7,7 +7,8 @@ import pytest
 
 from engine.advice.players import compare, predict
 from engine.core.errors import InputError
-from engine.domain.news import News, RosterSpot, Status
+from engine.domain.injuries import Status
+from engine.domain.news import News, RosterSpot
 from engine.domain.scoring import COLUMN, DRAFTKINGS, SYSTEMS
 from engine.forecast.current import build_forecast
 from engine.forecast.schedule import coming_games

@@ -13,8 +13,9 @@ from engine.advice.players import compare, predict
 from engine.advice.reasons import Reason, explain
 from engine.advice.similar import similar_players
 from engine.core.errors import AmbiguousNameError, InputError
+from engine.domain.injuries import Status
 from engine.domain.names import PlayerIndex
-from engine.domain.news import News, Status
+from engine.domain.news import News
 from engine.domain.scoring import DRAFTKINGS
 from engine.domain.teams import TEAMS, team_code
 from engine.sources.espn.summary import read_summary

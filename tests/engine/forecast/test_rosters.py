@@ -1,6 +1,7 @@
 from dataclasses import replace
 
-from engine.domain.news import Injury, News, RosterSpot, Status
+from engine.domain.injuries import Injury, Status
+from engine.domain.news import News, RosterSpot
 from engine.forecast.current import build_forecast
 from engine.forecast.rosters import unlisted_share
 

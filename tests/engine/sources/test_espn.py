@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from engine.core.errors import SourceError
-from engine.domain.news import Phase, Status
+from engine.domain.injuries import Status
+from engine.domain.news import Phase
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
 from engine.sources.espn.late_games import drop_superseded, fetch_late_games
 from engine.sources.espn.summary import read_summary

@@ -9,11 +9,12 @@ from engine.advice.league.moves import best_pickups, weigh_trade
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
 from engine.core.errors import InputError
+from engine.domain.injuries import Injury, Status
 from engine.domain.league import FantasyTeam, Rostered, Side, pasted_league
 from engine.domain.league_rules import BENCH, parse_rules
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
-from engine.domain.news import Injury, News, Status
+from engine.domain.news import News
 from engine.domain.players import Player
 from engine.domain.scoring import Bonus
 from engine.forecast.current import build_forecast

@@ -14,7 +14,7 @@ from engine.advice.lineups.lineup import LineupOptions
 from engine.core.errors import InputError
 from engine.domain.contest import Contest, Entry, Listing
 from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from tests.conftest import NOW
 from tests.engine.advice.lineups.oracle import assert_legal, best_total
 

@@ -9,7 +9,7 @@ from engine.advice.lineups.slate_projections import project_contest
 from engine.advice.lineups.upload import upload_csv
 from engine.core.errors import InputError
 from engine.domain.contest_rules import DK_CLASSIC, DK_SHOWDOWN, FD_CLASSIC, FD_CLASSIC_2026
-from engine.domain.news import Status
+from engine.domain.injuries import Status
 from engine.sources.uploads.salary_files import open_contest, read_contest
 from tests.conftest import NOW, REAL_NOW, stars, with_injuries
 from tests.engine.advice.lineups.oracle import assert_legal
