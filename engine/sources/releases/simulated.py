@@ -12,7 +12,16 @@ from engine.core.clock import NEW_YORK, season_of
 from engine.domain.counts import ATTEMPTS, COUNT, COUNTS, NEWCOMER_RATES, stat_lines
 from engine.domain.scoring import STATS
 from engine.domain.teams import TEAMS
-from engine.sources.releases.reading import BIOS, BOX_STATS, PLAY_BY_PLAY, PLAYER_BOX, SCHEDULE, ReleaseFile
+from engine.sources.releases.reading import (
+    BIOS,
+    BOX_STATS,
+    INJURY_REPORTS,
+    PLAY_BY_PLAY,
+    PLAYER_BOX,
+    SCHEDULE,
+    ReleaseFile,
+)
+from engine.sources.releases.simulated_injuries import injury_reports, injury_spells, shared_among_teammates
 from engine.store.files import replacing
 
 SEASONS, ROUNDS, ROUNDS_AHEAD = 3, 30, 8
@@ -61,7 +70,8 @@ class SimulatedLeague:
             rates = rates * random.lognormal(0, 0.08, (len(players), 1))
             first_day = self.today - timedelta(days=2 * (ROUNDS - ROUNDS_AHEAD) + 364 * years_ago)
             games = _schedule(random, season, first_day)
-            box, first_half = _simulate_games(random, games, players, rates)
+            injuries = np.random.default_rng([self.seed, years_ago])
+            box, first_half, rosters = _simulate_games(random, injuries, games, players, rates)
             over = games.game_id[pd.to_datetime(games.date) + timedelta(hours=3) <= now]
             plays = _plays(box, first_half)
             files: list[tuple[ReleaseFile, pd.DataFrame]] = [
@@ -69,6 +79,7 @@ class SimulatedLeague:
                 (PLAYER_BOX, box[box.game_id.isin(over)]),
                 (PLAY_BY_PLAY, plays[plays.game_id.isin(over)]),
                 (BIOS, players),
+                (INJURY_REPORTS, injury_reports(injuries, rosters, now)),
             ]
             for file, table in files:
                 with replacing(folder / file.pattern.format(season)) as draft:
@@ -92,6 +103,9 @@ def _players(random: np.random.Generator, today: date) -> tuple[pd.DataFrame, np
         }
     )
     talent = (roles / 19)[:, None] ** 0.3 * random.lognormal(0, 0.15, (count, 1))
+    # Better players went earlier, give or take, and the last third were not drafted.
+    order = pd.Series(-talent[:, 0] * np.random.default_rng(count).lognormal(0, 0.2, count)).rank(pct=True)
+    players["draft_selection"] = np.ceil(90 * order).where(order <= 2 / 3)
     build = np.exp(size[:, None] * [_SIZE_EFFECT.get(name, 0) for name in COUNTS])
     return players, NEWCOMER_RATES * talent * build * random.lognormal(-0.03, 0.2, (count, len(COUNTS)))
 
@@ -111,9 +125,16 @@ def _schedule(random: np.random.Generator, season: int, first_day: date) -> pd.D
 
 
 def _simulate_games(
-    random: np.random.Generator, games: pd.DataFrame, players: pd.DataFrame, rates: np.ndarray
-) -> tuple[pd.DataFrame, np.ndarray]:
-    """The box scores, and the first-half counts of each of their rows. Arrays are [game, side, player, ...]."""
+    random: np.random.Generator,
+    injuries: np.random.Generator,
+    games: pd.DataFrame,
+    players: pd.DataFrame,
+    rates: np.ndarray,
+) -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
+    """The box scores, the first-half counts of each of their rows, and the rosters for `injury_reports`.
+
+    Arrays are [game, side, player, ...]. Injuries have their own generator, and change no team's totals.
+    """
     sides = games[["home_id", "away_id"]].to_numpy()
     who = pd.Index(list(TEAMS)).get_indexer(sides.ravel()).reshape(*sides.shape, 1) * len(POSITIONS)
     who = who + np.arange(len(POSITIONS))
@@ -137,11 +158,22 @@ def _simulate_games(
     for count in ("ftm", "fta"):
         halves[1, tied, 0, minutes[tied, 0].argmax(axis=1), COUNT[count]] += 1
 
+    spells = injury_spells(injuries, who)
+    minutes, halves = shared_among_teammates(injuries, spells != "", minutes, halves)
+    dressed &= spells == ""
+    rosters = games.loc[games.index.repeat(who[0].size), ["date", "home_id", "away_id"]].reset_index(drop=True)
+    rosters = rosters.assign(
+        team_id=sides.repeat(len(POSITIONS)),
+        name=players.display_name.to_numpy()[who.ravel()],
+        dressed=dressed.ravel(),
+        spell=spells.ravel(),
+    )
+
     stats = pd.DataFrame(stat_lines(minutes, halves.sum(axis=0))[dressed], columns=STATS)
     margin = (points - points[:, ::-1])[..., None] * minutes / 48
     people = players.iloc[who[dressed]].reset_index(drop=True)
     box = stats.rename(columns={ours: theirs for theirs, ours in BOX_STATS.items()}).where(stats.minutes > 0)
-    return box.assign(
+    box = box.assign(
         game_id=np.broadcast_to(games.game_id.to_numpy()[:, None, None], who.shape)[dressed],
         team_id=np.broadcast_to(sides[..., None], who.shape)[dressed],
         athlete_id=people.athlete_id,
@@ -151,7 +183,8 @@ def _simulate_games(
         reason="COACH'S DECISION",
         did_not_play=stats.minutes == 0,
         plus_minus=[f"{value:+.0f}" for value in margin[dressed]],
-    ), halves[0][dressed]
+    )
+    return box, halves[0][dressed], rosters
 
 
 def _plays(box: pd.DataFrame, first_half: np.ndarray) -> pd.DataFrame:
