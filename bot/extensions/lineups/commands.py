@@ -1,6 +1,8 @@
 """/lineup and /value."""
 
+from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import discord
@@ -12,7 +14,7 @@ from bot.app.forecast_cache import ForecastCache
 from bot.app.state.database import Database
 from bot.cards.card import Card, Tone
 from bot.chat.options import cooldown
-from bot.chat.replies import Interaction, acknowledge, answer, ask_when_ambiguous, reply
+from bot.chat.replies import Interaction, acknowledge, answer, ask_when_ambiguous, reply, work_for
 from bot.chat.work_queue import WorkQueue
 from bot.extensions.lineups.cards import lineups_card, value_card
 from bot.extensions.lineups.saved_salaries import share_salaries, todays_salaries
@@ -32,6 +34,7 @@ from engine.sources.uploads.sheets import check_size
 
 VALUES_SHOWN = 15
 _SHARE_HELP = "Let this server's /value and picks use the file's salaries today. Never your entries"
+_NO_DATABASE = "my database is not answering"
 
 
 class LineupCommands(Cog):
@@ -72,23 +75,27 @@ class LineupCommands(Cog):
             count, aim == "tournament", split_names(lock or ""), split_names(exclude or ""), max_exposure, min_different
         )
 
-        def card(options: LineupOptions) -> Card:
+        def solve(choices: Mapping[str, str]) -> tuple[Forecast | None, Contest, Card]:
             forecast = self._forecasts.forecast() if projections == "ours" or self._forecasts.current else None
             contest = _read(content, file.filename, forecast)
             projected = project_contest(forecast, contest) if forecast and projections == "ours" else None
-            built = build_lineups(contest, projected, options, self._clock())
-            made = lineups_card(
-                built, forecast.freshness if forecast and projected else None, upload_csv(contest, built)
-            )
-            return self._share(interaction, forecast, contest, made) if share else made
+            built = build_lineups(contest, projected, replace(options, choices=choices), self._clock())
+            freshness = forecast.freshness if forecast and projected else None
+            return forecast, contest, lineups_card(built, freshness, upload_csv(contest, built))
 
-        # The reply is private, because it holds the member's lineups and entry ids.
-        await ask_when_ambiguous(
-            interaction,
-            lambda asker, choices: reply(
-                asker, lambda: card(replace(options, choices=choices)), private=True, queue=self._queue
-            ),
-        )
+        async def attempt(asker: Interaction, choices: Mapping[str, str]) -> None:
+            # The reply is private, because it holds the member's lineups and entry ids.
+            forecast, contest, card = await work_for(asker, partial(solve, choices), private=True, queue=self._queue)
+            if share:
+                # Not on the solver's one thread, where a silent database would hold up every server's lineups.
+                sharing = partial(self._share, interaction, forecast, contest, card)
+                try:
+                    card = await work_for(asker, sharing, private=True, queue=asker.client.database_work)
+                except NotReadyError:
+                    card = _unshared(card, _NO_DATABASE)
+            await reply(asker, lambda: card, private=True)
+
+        await ask_when_ambiguous(interaction, attempt)
 
     @app_commands.command(description="The most projected points per $1,000 of salary")
     @app_commands.describe(file="A salary file; by default the one shared here today", share=_SHARE_HELP)
@@ -131,10 +138,14 @@ class LineupCommands(Cog):
                 with self._database.session() as session:
                     share_salaries(session, interaction.guild_id, salaries, forecast)
             except NotReadyError:
-                why = "my database is not answering"
+                why = _NO_DATABASE
         if why:
-            return replace(card, lines=[*card.lines, f"The salaries were not shared: {why}."], tone=Tone.WARNING)
+            return _unshared(card, why)
         return replace(card, lines=[*card.lines, "The salaries are shared with this server for today."])
+
+
+def _unshared(card: Card, why: str) -> Card:
+    return replace(card, lines=[*card.lines, f"The salaries were not shared: {why}."], tone=Tone.WARNING)
 
 
 def _read(content: bytes, name: str, forecast: Forecast | None) -> Contest:

@@ -12,6 +12,8 @@ from sqlalchemy import event, update
 from bot.app.state import database as database_module
 from bot.app.state.schema import LeagueLink, Server
 from bot.extensions.league import posts as league_posts
+from bot.extensions.lineups import commands as lineup_commands
+from engine.core.errors import NotReadyError
 from tests.bot.conftest import said, text_of
 from tests.conftest import NOW, stars
 from tests.league_payloads import SETTINGS_PATH, espn_league, serve_espn_league, serve_sleeper_league
@@ -95,12 +97,31 @@ async def test_with_the_database_silent_projections_go_on_in_the_last_known_scor
     assert len(server.posts()) == 9
 
 
+async def test_sharing_salaries_with_the_database_silent_leaves_the_solver_free(world, server, forecast, monkeypatch):
+    bot, solver_free = world.bot, []
+
+    def silent_share(*_):
+        solving = asyncio.run_coroutine_threadsafe(solve_for_another_server(), loop)
+        solver_free.append(solving.result(2))
+        raise NotReadyError("The database cannot be used.")
+
+    async def solve_for_another_server():
+        return await bot.heavy_work.submit(lambda: True)
+
+    loop = asyncio.get_running_loop()
+    monkeypatch.setattr(lineup_commands, "share_salaries", silent_share)
+    answer = text_of(await server.ask("lineup", file=("DKSalaries.csv", draftkings_file(forecast)), share=True))
+    assert solver_free == [True]
+    assert "1 lineup for DraftKings" in answer and "not shared: my database is not answering" in answer
+
+
 @pytest.mark.parametrize("fault", ["hang", "bug"])
 async def test_one_leagues_trouble_stops_no_other_servers_post(world, rivals, loopback, monkeypatch, fault):
     troubled, other = rivals
     for server in rivals:
         await server.set_up(picks=False, weekly=True)
     world.clock.now = MONDAY
+    await world.bot.posts.refresh_news()
     await other.ask("league show")
     if fault == "hang":
         monkeypatch.setattr(league_posts, "STALL_SECONDS", 0.3)
