@@ -24,6 +24,9 @@ MAX_CHOICES = 25
 STAR, FAR_BETTER = 30, 1.8
 # People go by surnames, so a peak counts for less when the word is only his given name.
 GIVEN_NAME_WEIGHT = 0.75
+# A short word is often one letter from somebody's name by chance: Navi and Naji, trade and Trae. Alone, a word needs
+# this many letters to be taken for a typo: of anyone but a star, and of anyone at all in a paste.
+SHORTEST_TYPO, SHORTEST_PASTED_TYPO = 5, 7
 
 _OTHER_NAME = {
     Name.read(one).letters: Name.read(other).letters for pair in OTHER_NAMES for one, other in (pair, pair[::-1])
@@ -98,6 +101,14 @@ class PlayerIndex:
         shown = fits[:MAX_CHOICES]
         labels, notes = [self.label(player) for player in shown], [_about(player) for player in shown]
         raise AmbiguousNameError(typed, labels, notes, len(fits) - len(shown))
+
+    def find_in_paste(self, text: str) -> Player:
+        """As `find`, for text that may be no name at all. A short word alone must be spelt right and in full."""
+        player, name = self.find(text), Name.read(text)
+        spelt = name.letters in (*self.name_of(player).words, self.name_of(player).letters) or _nicknamed(name)
+        if len(name.words) == 1 and len(name.letters) < SHORTEST_PASTED_TYPO and not spelt:
+            raise AmbiguousNameError(text, [self.label(player)], [_about(player)])
+        return player
 
     def could_mean(self, typed: str) -> list[Player]:
         """Those among whom `find` chooses."""
@@ -232,8 +243,10 @@ class PlayerIndex:
 
     def _is_plain_typo(self, name: Name, player: Player) -> bool:
         """Not so for Bryce Brown or Kam Jones, who may be newcomers rather than slips for Bruce and Kai."""
-        if len(name.words) == 1 or player.peak >= STAR:
+        if player.peak >= STAR:
             return True
+        if len(name.words) == 1:
+            return len(name.letters) >= SHORTEST_TYPO
         his = self.name_of(player).words
         other_name = any(word in self._rows_with or len(word) <= SHORTEST_FORM for word in set(name.words) - set(his))
         return not other_name and any(word[0] == his[0][0] for word in name.words)

@@ -39,7 +39,7 @@ def read_roster(index: PlayerIndex, text: str) -> list[Rostered]:
             raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
         for typed in index.rejoin(names):
             try:
-                players.append(index.find(typed.strip('"')))
+                players.append(index.find_in_paste(typed.strip('"')))
             except AmbiguousNameError as error:
                 unknown.append(f"{typed} ({' or '.join(error.choices[:3])}?)")
             except InputError:

@@ -208,6 +208,18 @@ def test_a_paste_takes_last_first_and_does_not_take_a_son_for_his_father():
     assert roster[-1].name.startswith("Jameer Nelson Jr.")
 
 
+def test_a_stray_word_in_a_paste_is_not_taken_for_a_player():
+    roster = read_roster(LEAGUE, "Kay ✅\nLuck 👨‍💻 ✅\n% Tow\nCarry\nclaxton\nKAT\nDelavedova\nSeth Cury")
+    held = ["Nic Claxton", "Karl-Anthony Towns", "Matthew Dellavedova", "Seth Curry"]
+    assert [spot.name for spot in roster if spot.athlete_id is not None] == held
+    assert "Carry (Stephen Curry?)" in [spot.name for spot in roster]
+
+
+def test_a_short_word_near_a_little_known_players_name_is_asked_about():
+    with pytest.raises(AmbiguousNameError, match="Paul George"):
+        LEAGUE.find("Saul")
+
+
 def test_the_official_injury_reports_names_are_matched_and_none_wrongly(real_history):
     everyone = PlayerIndex(Player(*row) for row in RECORDS["people"](real_history).itertuples(index=False))
     report = SHARED / "releases/nba_stats_injury_report/injury_report_2025.parquet"
