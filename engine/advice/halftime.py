@@ -109,8 +109,10 @@ def _game_in_progress(forecast: Forecast, team: Team) -> LiveGame:
         if playing and game.tip <= forecast.now and game.phase not in (Phase.FINAL, Phase.POSTPONED):
             return game
     cause = f"The {team.nickname} are not playing right now."
-    if forecast.news.trouble or forecast.news.injuries_at is None:
-        cause = forecast.news.trouble or "I have no live scores."
+    if forecast.news.trouble:
+        cause = f"I see no game in progress for the {team.nickname}, but my news may be behind. {forecast.news.trouble}"
+    elif forecast.news.injuries_at is None:
+        cause = "I have no live scores."
     raise InputError(f"{cause} Give a lead, and blocks if you like, to ask about any halftime.")
 
 

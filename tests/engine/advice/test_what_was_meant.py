@@ -105,6 +105,12 @@ def test_a_typed_lead_means_tonights_game(forecast, host):
     assert (day_before.opponent, day_before.venue) == (None, Venue.NEUTRAL)
 
 
+def test_trouble_with_other_news_is_not_given_as_why_there_is_no_game(forecast, host):
+    troubled = replace(forecast, news=News(trouble="The injury list is empty."))
+    with pytest.raises(InputError, match=r"^I see no game in progress for the .* The injury list is empty"):
+        ask_halftime(troubled, None, TEAMS[host.team_id].code)
+
+
 def test_after_the_break_the_live_score_leads_and_another_setting_needs_a_lead(forecast, host):
     header = event(host.game_id, host.team_id, host.opponent_id, host.tip, "IN_PROGRESS", (84, 72), period=3)
     summary = replace(read_summary({"header": header}), half_score=(50, 60))
