@@ -25,7 +25,9 @@ def best_total(contest, earlier=(), different=1, locked=(), barred=(), fixed=())
     room = Counter(rules.slots)
     pairs = [(one, slot) for one in contest.listings if one.name not in barred for slot in one.slots if slot in room]
     pairs += [pair for pair in fixed if pair not in pairs]
-    groups = [(trait, label) for trait in ("team", "game") for label in {getattr(one, trait) for one, _ in pairs}]
+    # A flag for each team, game and listing. Only the listings' need be whole numbers: then a best seating is too.
+    traits = ("team", "game", "site_id")
+    groups = sorted({(trait, getattr(one, trait)) for trait in traits for one, _ in pairs})
     rows = []
 
     def require(weigh, low=-np.inf, high=np.inf, flags=()):
@@ -40,8 +42,9 @@ def best_total(contest, earlier=(), different=1, locked=(), barred=(), fixed=())
     require(lambda one, slot: one.salary / 100, high=rules.salary_cap / 100)
     for trait, label in groups:
         member = lambda one, slot, trait=trait, label=label: getattr(one, trait) == label  # noqa: E731
-        require(member, low=0, flags={(trait, label): -1})
-        require(member, high=rules.most_from_team if trait == "team" else np.inf)
+        require(member, 0, 0 if trait == "site_id" else np.inf, flags={(trait, label): -1})
+        if trait == "team":
+            require(member, high=rules.most_from_team)
     for trait, fewest in (("team", rules.fewest_teams), ("game", rules.fewest_games)):
         require(lambda one, slot: 0, low=fewest, flags={group: 1 for group in groups if group[0] == trait})
     for lineup in earlier:
@@ -53,8 +56,8 @@ def best_total(contest, earlier=(), different=1, locked=(), barred=(), fixed=())
     result = milp(
         -np.array(points),
         constraints=LinearConstraint(np.array(matrix, dtype=float), low, high),
-        integrality=1,
+        integrality=[False] * len(pairs) + [trait == "site_id" for trait, _ in groups],
         bounds=Bounds(0, 1),
-        options={"mip_rel_gap": 0},
+        options={"mip_rel_gap": 0, "presolve": False},
     )
     return -result.fun if result.success else None
