@@ -20,7 +20,7 @@ def print_json(answer: Any) -> None:
 def print_card(card: Card, chart_file: Path | None = None) -> None:
     blocks = [[typer.style(_text(card.title), bold=True, fg="yellow"), *map(_text, card.lines)]]
     blocks += [
-        [typer.style(_text(heading), bold=True), *(f"  {_text(line)}" for line in lines)]
+        [typer.style(_text(heading), bold=True), *(f"  {_text(part)}" for line in lines for part in line.split("\n"))]
         for heading, lines in card.sections.items()
         if lines
     ]
