@@ -4,7 +4,8 @@ Imports are lazy because each terminal command uses only a few of these.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import closing
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property, partial
 from pathlib import Path
@@ -12,12 +13,15 @@ from typing import TYPE_CHECKING
 
 from bot.app.settings import Settings
 from engine.core.clock import Clock, season_of, slate_day
-from engine.core.errors import InputError
+from engine.core.errors import InputError, SixthManError
 from engine.core.progress import Progress
 from engine.store.snapshots import SnapshotStore
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from bot.app.state.database import Database
+    from engine.domain.news import News
     from engine.models.snapshot import Snapshot
     from engine.sources.espn.client import Espn
     from engine.sources.espn.live_feeds import LiveFeeds
@@ -52,6 +56,12 @@ class Context:
         return self.settings.sources.espn and not self.settings.offline and self.settings.now is None
 
     @property
+    def asks_fantrax(self) -> bool:
+        """Its ADP is today's, and of real players."""
+        settings = self.settings
+        return settings.sources.fantrax_adp and not (settings.offline or settings.now or self.simulated)
+
+    @property
     def simulated(self) -> bool:
         return (self.data_dir / SIMULATED_MARK).exists()
 
@@ -78,7 +88,21 @@ class Context:
         from engine.sources.espn.live_feeds import LiveFeeds
 
         every = timedelta(minutes=self.settings.schedule.news_minutes)
-        return LiveFeeds(self.data_dir, (lambda: self.espn) if self.live else None, every, self.clock)
+        return LiveFeeds(
+            self.data_dir, (lambda: self.espn) if self.live else None, every, self.clock, self._news_without_espn
+        )
+
+    def _news_without_espn(self) -> "News":
+        from engine.domain.news import News
+        from engine.sources.replay_news import replay_news
+
+        return replay_news(self.data_dir, self.settings.now) if self.settings.now else News()
+
+    def fantrax_adp(self) -> "pd.DataFrame":
+        from engine.sources.fantrax_adp import fetch_adp
+
+        with closing(self.http("Fantrax", quick=True)) as http:
+            return fetch_adp(http, self.settings.sources.fantrax_url)
 
     @cached_property
     def hosts(self) -> "dict[str, Host]":
@@ -105,7 +129,10 @@ class Context:
     def history(self) -> "History":
         from engine.store.seasons import SeasonStore
 
-        return SeasonStore(self.data_dir).history().as_of(self.clock())
+        stored = SeasonStore(self.data_dir).history()
+        known = stored.as_of(self.clock())
+        # Outside a replay, an ADP that we hold is known, however far off its season is.
+        return known if self.settings.now else replace(known, adp=stored.adp)
 
     def releases(self, location: str) -> "Releases":
         from engine.sources.releases.fetching import ReleaseFolder, ReleaseServer
@@ -115,7 +142,8 @@ class Context:
         return ReleaseFolder(Path(location).expanduser())
 
     def sync(self, progress: Progress, source: str | None = None, seasons: Sequence[int] | None = None) -> "SyncReport":
-        """The releases first, then ESPN for what they lack. The caller must hold the `sole_writer` lock."""
+        """The releases first, ESPN for what they lack, then Fantrax. The caller must hold the `sole_writer` lock."""
+        from engine.sources.fantrax_adp import sync_adp
         from engine.sources.syncing import sync
         from engine.store.seasons import SeasonStore
 
@@ -125,7 +153,14 @@ class Context:
         releases = self.releases(source or self.settings.sources.releases)
         # A source named for one sync is the only one that is asked.
         espn = self.espn if self.live and source is None else None
-        return sync(releases, espn, SeasonStore(self.data_dir), seasons, now, progress)
+        store = SeasonStore(self.data_dir)
+        report = sync(releases, espn, store, seasons, now, progress)
+        if self.asks_fantrax and source is None:
+            try:
+                report.adp_players = sync_adp(self.fantrax_adp, store, self.live_feeds.refresh, slate_day(now))
+            except SixthManError as error:
+                report.adp_failure = str(error)
+        return report
 
     def train(self, progress: Progress) -> "Snapshot":
         """The caller must hold the `sole_writer` lock."""

@@ -31,6 +31,8 @@ class Sources(Section):
     espn_url: str = "https://site.api.espn.com/apis/site/v2/sports/basketball/nba/"
     sleeper_url: str = "https://api.sleeper.app/v1/"
     espn_fantasy_url: str = "https://lm-api-reads.fantasy.espn.com/apis/v3/games/fba/"
+    fantrax_adp: bool = True
+    fantrax_url: str = "https://www.fantrax.com/fxea/general/"
     timeout_seconds: float = Field(default=20, gt=0, le=600)
 
 

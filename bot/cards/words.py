@@ -64,7 +64,10 @@ def versus(game: Game | None) -> str:
 
 
 def injury_status(injury: Injury) -> str:
-    return injury.status + (f" ({plain(injury.ailment).lower()})" if injury.ailment else "")
+    status = "Out for the season" if injury.out_for_season else injury.status
+    # ACL and G League keep their capitals.
+    ailment = injury.ailment if injury.ailment.partition(" ")[0].isupper() else injury.ailment.lower()
+    return status + (f" ({plain(ailment)})" if ailment else "")
 
 
 def freshness_note(freshness: Freshness) -> str:

@@ -91,7 +91,7 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
     athletes, chance, minutes = (projections.column(name) for name in ("athlete_id", "play_probability", "minutes"))
     average, usual_minutes = forecast.snapshot.averages(scoring).reindex(athletes).to_numpy().T
     tonight = np.isin(projections.column("game_id"), [game.game_id for game in games]) & (chance > 0)
-    likely, hurt = tonight & (chance >= LIKELY_TO_PLAY), np.isin(athletes, list(forecast.news.injuries))
+    likely, hurt = tonight & (chance >= LIKELY_TO_PLAY), np.isin(athletes, list(forecast.news.hurt))
 
     def best(eligible: np.ndarray, merit: np.ndarray, count: int, *, movers: bool = True) -> list[PlayerPick]:
         rows = np.flatnonzero(eligible)
@@ -107,7 +107,7 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
                 p90=float(high[row]),
                 average=None if np.isnan(average[row]) else float(average[row]),
                 play_probability=record.play_probability,
-                injury=forecast.news.injuries.get(record.athlete_id),
+                injury=forecast.news.hurt.get(record.athlete_id),
                 reason=_reason(forecast, record, scoring, mean[row], average[row], usual_minutes[row])
                 if movers
                 else "",

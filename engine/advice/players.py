@@ -178,7 +178,7 @@ def project_next(
         team=team_code(record.team_id),
         position=player.position,
         game=Game.of(record),
-        injury=forecast.news.injuries.get(player.athlete_id),
+        injury=forecast.news.hurt.get(player.athlete_id),
         play_probability=record.play_probability,
         mean=mean,
         p10=low,

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 from enum import StrEnum
+from functools import cached_property
 
-from engine.domain.injuries import Injury
+from engine.domain.injuries import Injury, Status
 
 INJURY_LISTS_KEPT = timedelta(days=14)
 
@@ -66,3 +67,8 @@ class News:
     official: bool = False
     # Teams that have yet to file today's official report. Their `injuries` are left over from their last game.
     not_filed: frozenset[int] = frozenset()
+
+    @cached_property
+    def hurt(self) -> Mapping[int, Injury]:
+        """The `injuries` to show or alert on: all but those of players who have been cleared."""
+        return {who: injury for who, injury in self.injuries.items() if injury.status != Status.AVAILABLE}

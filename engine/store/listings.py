@@ -6,8 +6,8 @@ import pandas as pd
 
 from engine.core.clock import NEW_YORK
 from engine.domain.injuries import Status, injury_from
-from engine.domain.matching import ExternalPlayer
-from engine.store.matching import athlete_ids
+from engine.domain.matching import ExternalPlayer, match_players
+from engine.store.matching import stored_players
 from engine.store.tables import MATCHED_REPORTS, POSTPONED, ROSTERS, WHOLE_TEAM
 
 # A game's listing is the report as of this New York time, or BEFORE_TIP if that is earlier.
@@ -28,11 +28,13 @@ def matched_reports(
 ) -> pd.DataFrame:
     """REPORTS as MATCHED_REPORTS, less the names and games that we do not know yet."""
     rows = reports.merge(sides_of(games)[[*SIDE, "day", "season"]], on=["day", "team_id"])
-    if rows.empty:
+    if rows.empty or box.empty:
         return MATCHED_REPORTS.empty()
     names = rows.loc[rows["name"] != "", ["name", "team_id", "season"]].drop_duplicates()
     externals = [ExternalPlayer(name, team, season=season) for name, team, season in names.itertuples(index=False)]
-    names["athlete_id"] = pd.array(athlete_ids(externals, box, players), "Int64")
+    index, past_teams = stored_players(box, players)
+    matches = match_players(index, externals, past_teams=past_teams)
+    names["athlete_id"] = pd.array([player and player.athlete_id for player in matches], "Int64")
     rows = rows.merge(names, how="left")
     rows.loc[rows["name"] == "", "athlete_id"] = WHOLE_TEAM
     # When the spelling of a name changes, the old one leaves the report just as the new one joins it.

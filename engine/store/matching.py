@@ -1,22 +1,20 @@
-"""Lists of names matched to the stored players."""
+"""The stored players, ready for matching lists of names to."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 import pandas as pd
 
-from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
 from engine.domain.news import RosterSpot
 from engine.domain.players import Player
 
 
-def athlete_ids(
-    externals: Sequence[ExternalPlayer],
+def stored_players(
     box: pd.DataFrame,
     players: pd.DataFrame,
     signed: Iterable[tuple[int, RosterSpot]] = (),
-) -> list[int | None]:
-    """One id or None for each of `externals`. `signed` is (team id, player) from live rosters, which have rookies."""
+) -> tuple[PlayerIndex, set[tuple[int, int, int]]]:
+    """The index and `past_teams` for `match_players`. `signed` is (team id, player) from live rosters."""
     stints = box[["athlete_id", "season", "team_id"]].drop_duplicates(keep="last")
     latest = int(box.season.max())
     careers = stints.groupby("athlete_id").agg(
@@ -39,6 +37,4 @@ def athlete_ids(
     for team_id, spot in signed:
         first = people[spot.athlete_id].first_season if spot.athlete_id in people else latest
         people[spot.athlete_id] = Player(spot.athlete_id, spot.name, team_id, spot.position, latest, True, first)
-    past_teams = set(stints.itertuples(index=False, name=None))
-    matches = match_players(PlayerIndex(people.values()), externals, past_teams=past_teams)
-    return [player.athlete_id if player else None for player in matches]
+    return PlayerIndex(people.values()), set(stints.itertuples(index=False, name=None))

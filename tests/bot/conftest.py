@@ -92,7 +92,7 @@ async def running(settings, now=NOW):
 def online(data_dir, loopback, **more):
     """Settings whose every source is the loopback server."""
     serve_quiet_day(loopback)
-    urls = dict.fromkeys(("releases", "espn_url", "sleeper_url", "espn_fantasy_url"), loopback.url)
+    urls = dict.fromkeys(("releases", "espn_url", "sleeper_url", "espn_fantasy_url", "fantrax_url"), loopback.url)
     return Settings(
         data_dir=data_dir, offline=False, sources=Sources(**urls, first_season=2023, timeout_seconds=2), **more
     )

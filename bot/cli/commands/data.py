@@ -17,6 +17,8 @@ class Importable(StrEnum):
     HALVES = "halves"
     BETTING_LINES = "lines"
     SALARIES = "salaries"
+    ADP = "adp"
+    ROSTERS = "rosters"
 
 
 @commands.command()
@@ -24,7 +26,7 @@ def sync(
     source: Annotated[str | None, typer.Option("--from", help="A folder or URL in the release layout.")] = None,
     seasons: Annotated[str | None, typer.Option(help="2025 or 2015-2025. By default, all configured.")] = None,
 ) -> None:
-    """Fetch box scores, schedules, bios and first halves."""
+    """Fetch box scores, schedules, bios, first halves, injury reports and ADP."""
     from bot.cli.terminal.progress import progress_bar
     from engine.core.clock import parse_seasons
     from engine.store.files import sole_writer
@@ -38,7 +40,9 @@ def sync(
             typer.echo(f"{outcome}: {', '.join(map(str, years))}")
     if report.from_espn:
         typer.echo(f"Box scores from ESPN: {report.from_espn}")
-    for warning in filter(None, [report.missing, *report.espn_failures]):
+    if report.adp_players:
+        typer.echo(f"ADP from Fantrax: {report.adp_players} players")
+    for warning in filter(None, [report.missing, *report.espn_failures, report.adp_failure]):
         typer.echo(warning, err=True)
     if report.failures:
         raise SourceError(" ".join(report.failures))
@@ -46,16 +50,39 @@ def sync(
 
 @commands.command("import")
 def import_file(kind: Annotated[Importable, typer.Argument(case_sensitive=False)], file: Path) -> None:
-    """Add first halves, closing lines or salaries from CSV or Parquet."""
+    """Add first halves, closing lines, salaries, ADP or rosters from CSV or Parquet."""
     from engine.sources.uploads.imports import IMPORTABLE, import_table
     from engine.store.files import sole_writer
     from engine.store.seasons import SeasonStore
 
+    if kind == Importable.ADP:
+        _import_adp(file)
+        return
     data_dir = open_context().data_dir
     with sole_writer(data_dir):
         rows, unknown = import_table(SeasonStore(data_dir), IMPORTABLE[kind], file)
     waiting = f" {unknown:,} are of games that are not synced; they count once those are." if unknown else ""
     typer.echo(f"Imported {rows:,} rows of {kind}.{waiting} Run `sixthman train` to use them.")
+
+
+def _import_adp(file: Path) -> None:
+    from engine.core.clock import season_label, slate_day
+    from engine.sources.adp import draft_season
+    from engine.sources.uploads.adp_files import import_adp
+    from engine.sources.uploads.sheets import excerpt
+    from engine.store.files import sole_writer
+    from engine.store.seasons import SeasonStore
+
+    context = open_context()
+    with sole_writer(context.data_dir):
+        season = draft_season(slate_day(context.clock()))
+        imported = import_adp(SeasonStore(context.data_dir), file, season, context.live_feeds.refresh)
+    seasons = ", ".join(map(season_label, imported.seasons))
+    typer.echo(f"Imported {imported.players:,} rows of adp, for {seasons}. Run `sixthman train` to use them.")
+    if imported.unmatched:
+        typer.echo(
+            f"Not matched to a player ({len(imported.unmatched):,}): {', '.join(map(excerpt, imported.unmatched))}"
+        )
 
 
 @commands.command()

@@ -41,6 +41,10 @@ def examine(context: Context, discord_api: str = DISCORD_API) -> Iterator[Findin
         "Database": (_database, "Check database_url, or see `sixthman restore`."),
         "Releases": (_releases, "Check the network and sources.releases."),
         "ESPN": (_espn, "Answers lack injury news meanwhile. If this host is blocked, set sources.espn = false."),
+        "Fantrax ADP": (
+            _fantrax_adp,
+            "Forecasts work without it. Use `sixthman import adp`, or set sources.fantrax_adp = false.",
+        ),
     }
     for host in context.hosts.values():
         checks[host.api_name] = (partial(_host, host=host), f"Only linked {host.name} leagues need it.")
@@ -123,6 +127,10 @@ def _espn(context: Context) -> str:
         return "switched off"
     games = context.espn.scoreboard(slate_day(context.clock()))
     return f"{len(games)} games today, {len(context.espn.injuries())} injuries"
+
+
+def _fantrax_adp(context: Context) -> str:
+    return f"{len(context.fantrax_adp())} players" if context.asks_fantrax else "switched off"
 
 
 def _host(context: Context, host: Host) -> str:

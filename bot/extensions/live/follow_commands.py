@@ -116,5 +116,5 @@ def _player(forecast: Forecast, athlete_id: int) -> str:
     name = plain(forecast.name_of(athlete_id))
     if athlete_id not in forecast.projections.row_of:
         return f"{name} · no alerts until he is on a roster"
-    injury = forecast.news.injuries.get(athlete_id)
+    injury = forecast.news.hurt.get(athlete_id)
     return f"{name} · {injury_status(injury)}" if injury else name

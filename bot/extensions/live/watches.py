@@ -40,8 +40,8 @@ def outlooks(forecast: Forecast, athlete_ids: set[int]) -> dict[int, Outlook]:
     if news.injuries_at is None or not athlete_ids:
         return {}
     listed: dict[int, dict[int, Status]] = defaultdict(dict)
-    for athlete_id in sorted(news.injuries.keys() & projections.row_of.keys()):
-        listed[projections.rows[projections.row_of[athlete_id]].team_id][athlete_id] = news.injuries[athlete_id].status
+    for athlete_id in sorted(news.hurt.keys() & projections.row_of.keys()):
+        listed[projections.rows[projections.row_of[athlete_id]].team_id][athlete_id] = news.hurt[athlete_id].status
     means, found = projections.points(DRAFTKINGS).mean, {}
     for athlete_id in athlete_ids & projections.row_of.keys():
         row = projections.row_of[athlete_id]
@@ -92,7 +92,9 @@ def observe(session: Session, watch: Watch, now: Outlook) -> None:
 
 def status_is_news(watch: Watch, now: Outlook) -> bool:
     """Being ruled out or cleared always is. Any other change must move his chance far from what the server was told."""
-    if now.status == watch.status:
+    # An official word lapses when its game is over, which tells us nothing new.
+    lapsed = now.status == Status.DAY_TO_DAY and watch.status in (Status.PROBABLE, Status.QUESTIONABLE, Status.DOUBTFUL)
+    if now.status == watch.status or lapsed:
         return False
     cleared = now.status is None and watch.status != Status.PROBABLE
     return now.status == Status.OUT or cleared or abs(now.chance - watch.chance) >= CHANCE_MOVE

@@ -75,7 +75,7 @@ def best_pickups(values: Valuation, team: FantasyTeam) -> list[Pickup]:
             drop, gain = best
             games = int(np.isfinite(values.ahead.tips[row, days]).sum())
             starts = int(values.starts([*kept[drop], free], days)[-1].sum())
-            injury = values.forecast.news.injuries.get(free.athlete_id or 0)
+            injury = values.forecast.news.hurt.get(free.athlete_id or 0)
             pickups.append(
                 Pickup(free.name, gain, games, starts, drop.name if drop else None, injury, strengths(values, row))
             )

@@ -62,7 +62,7 @@ def rank_players(
         player, owner = values.forecast.players.by_id[athlete_id], owners.get(athlete_id)
         positions = held.get(athlete_id) or values.league.positions.get(athlete_id) or Rostered.of(player).positions
         if (position is None or positions & positions_in(position)) and not (free_only and owner):
-            injury = values.forecast.news.injuries.get(athlete_id)
+            injury = values.forecast.news.hurt.get(athlete_id)
             worth = float(per_game[row] - offset)
             ranked.append(
                 Ranked(

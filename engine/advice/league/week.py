@@ -77,7 +77,7 @@ def team_week(values: Valuation, team: FantasyTeam) -> Week:
     worth = values.by_period(days).sum(axis=1)
     for spot in team.roster:
         if spot.athlete_id:
-            injury = values.forecast.news.injuries.get(spot.athlete_id)
+            injury = values.forecast.news.hurt.get(spot.athlete_id)
             if (row := values.row(spot)) is None:
                 players.append(PlayerWeek(spot.name, 0, 0, 0, injury))
             else:
@@ -113,7 +113,7 @@ def category_totals(values: Valuation, roster: list[Rostered], days: range) -> d
 def best_start(values: Valuation, team: FantasyTeam) -> Start:
     """Today's lineup. In Lock-In, the one for what is left of the week."""
     values.forecast.freshness.require_schedule()
-    rules, injuries = values.rules, values.forecast.news.injuries
+    rules, injuries = values.rules, values.forecast.news.hurt
     roster = [spot for spot in team.roster if spot.slot != INJURED]
     rows = [values.row(spot) for spot in roster]
     days = values.week if rules.lock_in else range(1)

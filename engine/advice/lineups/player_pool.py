@@ -21,7 +21,7 @@ from engine.domain.slots import fill_slots
 from engine.domain.teams import team_spelt
 from engine.forecast.points import range_80
 
-DOUBTS = (Status.DOUBTFUL, Status.DAY_TO_DAY)
+DOUBTS = (Status.DOUBTFUL, Status.QUESTIONABLE, Status.DAY_TO_DAY)
 
 
 class PlayerPool:

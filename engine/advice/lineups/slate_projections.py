@@ -1,6 +1,6 @@
 """Our projections for the players in a salary file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -54,12 +54,11 @@ def project_contest(forecast: Forecast, contest: Contest) -> SlateProjections:
     hurt = dict(news.injuries)
     for listing in contest.listings:
         athlete_id = athletes.get(listing.person)
-        if athlete_id and listing.status and (listing.status == Status.OUT or athlete_id not in hurt):
-            hurt[athlete_id] = (
-                hurt[athlete_id]
-                if athlete_id in hurt and hurt[athlete_id].status == Status.OUT
-                else Injury(listing.status)
-            )
+        if athlete_id and listing.status:
+            known = hurt.get(athlete_id, Injury(Status.DAY_TO_DAY))
+            # The news is fresher than the file, unless it has no official word.
+            if listing.status == Status.OUT or known.status == Status.DAY_TO_DAY:
+                hurt[athlete_id] = replace(known, status=listing.status)
 
     projections = project_day(forecast, contest.day, hurt)
     points, by_person = np.transpose(projections.points(contest.rules.scoring)).tolist(), {}

@@ -67,8 +67,6 @@ def best_values(forecast: Forecast, salaries: SalaryList, count: int) -> list[Va
             if record.play_probability >= LIKELY_TO_PLAY and not gone:
                 ranked.append((1000 * means[row] / salary, means[row], salary, athlete_id, record.team_id))
     return [
-        Value(
-            forecast.name_of(who), team_code(team), salaries.site, salary, mean, rate, forecast.news.injuries.get(who)
-        )
+        Value(forecast.name_of(who), team_code(team), salaries.site, salary, mean, rate, forecast.news.hurt.get(who))
         for rate, mean, salary, who, team in sorted(ranked, reverse=True)[:count]
     ]

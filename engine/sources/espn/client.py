@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 from engine.core.clock import NEW_YORK, Clock
 from engine.core.errors import RefusedError, SourceError
-from engine.domain.injuries import Injury
 from engine.domain.news import LiveGame, RosterSpot
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
+from engine.sources.espn.injuries import Entry
 from engine.sources.espn.summary import Summary, read_summary
 from engine.sources.http import HttpClient, reading
 from engine.store.files import replacing
@@ -35,7 +35,7 @@ class Espn:
     def summary(self, game_id: int) -> Summary:
         return self._read(f"summary?event={game_id}", "game summary", read_summary)
 
-    def injuries(self) -> dict[int, Injury]:
+    def injuries(self) -> dict[int, Entry]:
         return self._read("injuries", "injury list", read_injuries)
 
     def roster(self, team_id: int) -> tuple[RosterSpot, ...]:

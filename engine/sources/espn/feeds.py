@@ -3,20 +3,16 @@
 import logging
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from engine.domain.injuries import Injury, Status
 from engine.domain.news import LiveGame, Phase, RosterSpot
 from engine.domain.teams import TEAMS
+from engine.sources.espn.injuries import Entry, read_entry
 from engine.store.tables import CALLED_OFF, COUNTED_SEASON_TYPES, EXHIBITION_TYPES
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
-
-_STATUSES = {"out": Status.OUT, "suspension": Status.OUT, "doubtful": Status.DOUBTFUL, "probable": Status.PROBABLE}
-MAX_AILMENT = 30
 
 
 def read_scoreboard(payload: Any) -> list[LiveGame]:
@@ -68,26 +64,18 @@ def _phase(status: Any) -> Phase:
     return Phase.IN_PROGRESS if kind["state"] == "in" else Phase.SCHEDULED
 
 
-def read_injuries(payload: Any) -> dict[int, Injury]:
+def read_injuries(payload: Any) -> dict[int, Entry]:
     """By athlete id."""
-    return dict(
-        _read_each([entry for team in payload["injuries"] for entry in team.get("injuries") or ()], _read_injury)
-    )
+    entries = [(team.get("id"), entry) for team in payload["injuries"] for entry in team.get("injuries") or ()]
+    return dict(_read_each(entries, lambda pair: (_athlete_id(pair[1]["athlete"]), read_entry(*pair))))
 
 
-def _read_injury(entry: Any) -> tuple[int, Injury]:
-    # The athlete usually has no id field here, only one in the address of his page.
-    links = " ".join(link["href"] for link in entry["athlete"].get("links", ()))
-    if not (found := re.search(r"/id/(\d+)", f"/id/{entry['athlete'].get('id')} {links}")):
+def _athlete_id(athlete: Any) -> int:
+    # He usually has no id field here, only one in the address of his page.
+    links = " ".join(link["href"] for link in athlete.get("links", ()))
+    if not (found := re.search(r"/id/(\d+)", f"/id/{athlete.get('id')} {links}")):
         raise KeyError("athlete id")
-    details = entry.get("details") or {}
-    ruled_out = (details.get("fantasyStatus") or {}).get("abbreviation") in ("OUT", "OFS")
-    back_on = None
-    # His status matters more than a date that cannot be read.
-    with suppress(KeyError, TypeError, ValueError):
-        back_on = _moment(details["returnDate"])
-    status = Status.OUT if ruled_out else _STATUSES.get(entry["status"].lower(), Status.DAY_TO_DAY)
-    return int(found[1]), Injury(status, (details.get("type") or "")[:MAX_AILMENT], back_on)
+    return int(found[1])
 
 
 def read_roster(payload: Any) -> tuple[RosterSpot, ...]:

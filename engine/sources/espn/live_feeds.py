@@ -4,6 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from engine.core.errors import SourceError
 from engine.domain.news import INJURY_LISTS_KEPT, LiveGame, News, Phase, RosterSpot
 from engine.domain.teams import TEAMS
 from engine.sources.espn.feed_checks import INJURIES_TRUSTED, CollapsedFeedError, check_injuries, check_scoreboard
+from engine.sources.espn.injuries import Word, with_official_word
 from engine.sources.espn.summary import Summary
 from engine.store.files import replacing
 
@@ -39,19 +41,30 @@ class _Saved:
     fetched: dict[str, datetime] = field(default_factory=dict)
     # By part: when it last failed, and why.
     failures: dict[str, tuple[datetime, str]] = field(default_factory=dict)
+    # By athlete id. They are kept apart from the news, because each lapses when its game is over.
+    words: dict[int, Word] = field(default_factory=dict)
 
 
 _FORMAT = TypeAdapter(_Saved)
 
 
 class LiveFeeds:
-    """`connect` is called only when something is due, because most answers need no call. None disables the feeds."""
+    """`connect` is called only when something is due, because most answers need no call.
+
+    None disables the feeds, and the news is then what `when_disabled` gives.
+    """
 
     def __init__(
-        self, data_dir: Path, connect: Callable[[], "Espn"] | None, game_day_every: timedelta, clock: Clock
+        self,
+        data_dir: Path,
+        connect: Callable[[], "Espn"] | None,
+        game_day_every: timedelta,
+        clock: Clock,
+        when_disabled: Callable[[], News] = News,
     ) -> None:
         self._file = data_dir / "live" / "news.json"
         self._connect, self._game_day_every, self._clock = connect, game_day_every, clock
+        self._when_disabled = when_disabled
         # What could not be written, as on a full disk.
         self._unsaved: _Saved | None = None
         # A game's summary, or why it could not be fetched.
@@ -76,18 +89,22 @@ class LiveFeeds:
 
     def saved(self) -> News:
         """The last news fetched by any process, with no call to ESPN."""
-        return _without_stale(self._load(), self._clock()) if self.enabled else News()
+        return _without_stale(self._load(), self._clock()) if self.enabled else self._when_disabled()
 
     def refresh(self, *, follow_scores: bool = False) -> News:
         """Fetch whatever is due. On a failure the last good news is kept, with `trouble` set."""
         if self._connect is None:
-            return News()
+            return self._when_disabled()
         saved, now = self._load(), self._clock()
         due = self._due(saved, now, follow_scores)
         if not due:
             return _without_stale(saved, now)
         espn = self._connect()
-        fetchers = {"games": _fetch_games, "injuries": _fetch_injuries, "rosters": _fetch_rosters}
+        fetchers: dict[str, Callable[[Espn, News, datetime], News]] = {
+            "games": _fetch_games,
+            "injuries": partial(_fetch_injuries, words=saved.words),
+            "rosters": _fetch_rosters,
+        }
         for part in due:
             try:
                 saved.news = fetchers[part](espn, saved.news, now)
@@ -134,7 +151,11 @@ class LiveFeeds:
 
 
 def _without_stale(saved: _Saved, now: datetime) -> News:
-    news = replace(saved.news, trouble=max(saved.failures.values(), default=(now, None))[1])
+    injuries = {
+        athlete_id: with_official_word(injury, saved.words.get(athlete_id), saved.news.games, now)
+        for athlete_id, injury in saved.news.injuries.items()
+    }
+    news = replace(saved.news, injuries=injuries, trouble=max(saved.failures.values(), default=(now, None))[1])
     if news.injuries_at and now - news.injuries_at > INJURIES_TRUSTED:
         news = replace(news, injuries={}, injuries_at=None)
     trusted = {team_id for team_id, fetched in news.rosters_at.items() if now - fetched <= ROSTERS_TRUSTED}
@@ -163,9 +184,13 @@ def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
     return replace(news, games=tuple(games), scoreboard_day=days[-1])
 
 
-def _fetch_injuries(espn: "Espn", news: News, now: datetime) -> News:
-    injuries, today = espn.injuries(), slate_day(now)
+def _fetch_injuries(espn: "Espn", news: News, now: datetime, words: dict[int, Word]) -> News:
+    """Also replaces the contents of `words`."""
+    entries = espn.injuries()
+    injuries, today = {athlete_id: entry.injury for athlete_id, entry in entries.items()}, slate_day(now)
     check_injuries(injuries, news, now)
+    words.clear()
+    words.update({athlete_id: entry.word for athlete_id, entry in entries.items() if entry.word})
     listed_on = {day: players for day, players in news.listed_on.items() if day > today - INJURY_LISTS_KEPT}
     listed_on[today] = listed_on.get(today, frozenset()).union(injuries)
     return replace(news, injuries=injuries, injuries_at=now, listed_on=listed_on)

@@ -32,6 +32,9 @@ class SyncReport:
     # Says which games up to last night still have no box score, and whether that is later than usual.
     missing: str = ""
     overdue: bool = False
+    # The number of players in a new ADP from Fantrax, or why there is none. That fails nothing else.
+    adp_players: int = 0
+    adp_failure: str = ""
 
 
 class _StoredFile(BaseModel):

@@ -1,4 +1,4 @@
-"""Tables that the releases do not carry: first halves, closing betting lines and salaries."""
+"""Tables that the releases do not carry: first halves, closing betting lines, salaries and rosters."""
 
 from pathlib import Path
 
@@ -8,27 +8,44 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from engine.core.errors import InputError, plain_cause
+from engine.domain.injuries import Status
 from engine.sources.uploads.numbers import LARGEST
-from engine.sources.uploads.sheets import LONGEST_CELL, check_upload, heading, read_sheet
+from engine.sources.uploads.sheets import LONGEST_CELL, Columns, check_upload, excerpt, heading, read_sheet
+from engine.store.listings import without_sides
 from engine.store.seasons import IMPORTED, SeasonStore
-from engine.store.tables import BETTING_LINES, GAMES, HALVES, SALARIES, Table
+from engine.store.tables import BETTING_LINES, GAMES, HALVES, ROSTERS, SALARIES, Table
 
-IMPORTABLE = {table.name: table for table in (HALVES, BETTING_LINES, SALARIES)}
+IMPORTABLE = {table.name: table for table in (HALVES, BETTING_LINES, SALARIES, ROSTERS)}
 MAX_BYTES = 100_000_000
 # Rows times our columns: 750,000 salaries, which is over twenty seasons.
 MOST_CELLS = 3_000_000
 # In bytes. Parquet is compressed, so a file's size says little of the memory that it takes.
 LARGEST_FOOTER, MOST_UNPACKED = 4_000_000, 60_000_000
-_OPTIONAL = ("total", "positions")
+_OPTIONAL = ("total", "positions", "status", "reason", "reported")
 _DECIMAL = ("home_spread", "total")
+_TRUTHS = {"true": 1, "yes": 1, "1": 1, "1.0": 1, "false": 0, "no": 0, "0": 0, "0.0": 0, "": None}
 
 
 def import_table(store: SeasonStore, table: Table, path: Path) -> tuple[int, int]:
     """Add a file's rows to those imported before. Returns their number, and how many are of games not synced."""
-    check_upload(path, MAX_BYTES)
+    rows = read_table(path, table)
+    if table is ROSTERS:
+        # A roster replaces the one imported before, so that a player can be taken off it.
+        store.update(table, IMPORTED, pd.concat([without_sides(store.read(table, IMPORTED), rows), rows]))
+    else:
+        store.add(table, IMPORTED, rows)
+    return len(rows), int((~rows.game_id.isin(store.read_all(GAMES).game_id)).sum())
+
+
+def is_parquet(path: Path) -> bool:
     with path.open("rb") as file:
-        is_parquet = file.read(4) == b"PAR1"
-    rows = _read_parquet(path, table) if is_parquet else _read_csv(path.read_bytes(), path.name, table)
+        return file.read(4) == b"PAR1"
+
+
+def read_table(path: Path, table: Table) -> pd.DataFrame:
+    """A CSV or Parquet file as one of IMPORTABLE."""
+    check_upload(path, MAX_BYTES)
+    rows = read_parquet(path, table) if is_parquet(path) else _read_csv(path.read_bytes(), path.name, table)
     key = list(table.key)
     if rows.empty:
         raise InputError(f"{path.name} has no rows.")
@@ -38,19 +55,28 @@ def import_table(store: SeasonStore, table: Table, path: Path) -> tuple[int, int
     if (repeated := rows.duplicated(key)).any():
         where = ", ".join(f"{column} {rows[column][repeated].iloc[0]:.0f}" for column in key)
         raise InputError(f"{path.name} has two different rows for {where}. Keep one.")
-    store.add(table, IMPORTED, rows)
-    return len(rows), int((~rows.game_id.isin(store.read_all(GAMES).game_id)).sum())
+    return table.conform(_as_rosters(rows, path.name) if table is ROSTERS else rows)
+
+
+def _as_rosters(rows: pd.DataFrame, name: str) -> pd.DataFrame:
+    if rows.team_id.isna().any():
+        raise InputError(f"{name} has a row with no team_id.")
+    written, reason = (rows[column].astype("str").str.strip().replace("", None) for column in ("status", "reason"))
+    status = written.str.lower().map({status.lower(): status.value for status in Status})
+    if len(odd := written[written.notna() & status.isna()]):
+        raise InputError(f"{name} has the status {excerpt(odd.iloc[0])}. Use {', '.join(Status)} or none.")
+    return rows.assign(status=status, reason=reason, reported=rows.reported.fillna(1))
 
 
 def _required(table: Table) -> list[str]:
-    return [column for column in table.columns if column not in _OPTIONAL]
+    return [column for column in table.columns if column not in (*_OPTIONAL, *table.optional)]
 
 
 def _most_rows(table: Table) -> int:
     return MOST_CELLS // len(table.columns)
 
 
-def _read_parquet(path: Path, table: Table) -> pd.DataFrame:
+def read_parquet(path: Path, table: Table) -> pd.DataFrame:
     try:
         theirs = _parquet_columns(path, table)
         # As a dictionary, one long text that fills every row is held once.
@@ -108,11 +134,15 @@ def _read_csv(content: bytes, name: str, table: Table) -> pd.DataFrame:
     sheet, header = read_sheet(content, name, lambda headings: "gameid" in headings, expected)
     optional = [column for column in table.columns if column in _OPTIONAL]
     read = sheet.columns(header, _required(table), optional, most_rows=_most_rows(table))
-    return pd.DataFrame(
-        {
-            column: read.cells[column].to_pandas()
-            if dtype == "str"
-            else read.numbers(column, whole=column not in _DECIMAL)
-            for column, dtype in table.columns.items()
-        }
-    )
+    return pd.DataFrame({column: _typed(read, column, dtype) for column, dtype in table.columns.items()})
+
+
+def _typed(read: Columns, column: str, dtype: str) -> pd.Series:
+    if dtype == "str":
+        return read.cells[column].to_pandas()
+    if dtype != "bool":
+        return pd.Series(read.numbers(column, whole=column not in _DECIMAL))
+    words = read.cells[column].to_pandas().str.lower()
+    if (odd := ~words.isin(_TRUTHS)).any():
+        raise read.fault(int(odd.argmax()), column, "is neither true nor false")
+    return words.map(_TRUTHS).astype(float)

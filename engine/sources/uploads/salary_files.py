@@ -38,7 +38,8 @@ _ENTRY_COLUMNS = {"entryid", "contestname", "contestid", "entryfee"}
 _STATUSES = {
     **dict.fromkeys(("O", "OUT", "IR", "NA", "SUSP"), Status.OUT),
     **dict.fromkeys(("D", "DOUBTFUL"), Status.DOUBTFUL),
-    **dict.fromkeys(("Q", "QUESTIONABLE", "GTD", "DTD"), Status.DAY_TO_DAY),
+    **dict.fromkeys(("Q", "QUESTIONABLE"), Status.QUESTIONABLE),
+    **dict.fromkeys(("GTD", "DTD"), Status.DAY_TO_DAY),
     **dict.fromkeys(("P", "PROBABLE"), Status.PROBABLE),
 }
 _GAME = re.compile(r"(\w+ ?@ ?\w+)(?: +(\d\d?/\d\d?/\d{4} \d\d?:\d\d ?[AP]M) ET)?")

@@ -246,7 +246,7 @@ def test_sigterm_stops_the_worker_and_its_child_and_no_secret_is_logged(tmp_path
     loopback.routes["*"] = Response(hang=True)
     environment = os.environ | {
         "SIXTHMAN_OFFLINE": "0",
-        "SIXTHMAN_SOURCES": json.dumps({"releases": loopback.url, "espn": False}),
+        "SIXTHMAN_SOURCES": json.dumps({"releases": loopback.url, "espn": False, "fantrax_adp": False}),
     }
     environment |= {"SIXTHMAN_DATABASE_URL": "postgresql://bot:hunter2@127.0.0.1/none"}
     command = [Path(sys.executable).with_name("sixthman"), "worker"]

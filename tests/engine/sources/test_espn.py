@@ -59,7 +59,7 @@ def test_recorded_scoreboards():
 def test_recorded_injuries_and_roster():
     injuries = read_injuries(recorded("injuries_20260523"))
     assert len(injuries) == 127
-    assert (injuries[4585618].status, injuries[4585618].ailment) == (Status.OUT, "Abdomen")
+    assert (injuries[4585618].injury.status, injuries[4585618].injury.ailment) == (Status.OUT, "Abdomen")
     assert len(read_roster(recorded("roster_13_LAL_20260523"))) == 17
 
 
