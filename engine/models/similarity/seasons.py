@@ -23,6 +23,7 @@ PRIOR_ATTEMPTS = 30
 COMPARABLES = 40
 # Age says more about next season than any one stat, so its z-score is multiplied by this.
 AGE_WEIGHT = 3.0
+USUAL_AGE, AGE_STD = 26, 4.25
 
 
 def season_table(history: History) -> pd.DataFrame:
@@ -32,9 +33,18 @@ def season_table(history: History) -> pd.DataFrame:
     seasons = box.groupby(["season", "athlete_id"])
     table = seasons[[*STATS, "points"]].mean().fillna(0).assign(games=seasons.size(), team_id=seasons.team_id.last())
     table = table.reset_index()
-    born = table.athlete_id.map(history.players.set_index("athlete_id").born)
+    table = described(table, history.players)
+    following = table[table.regular].assign(season=lambda later: later.season - 1)[["season", "athlete_id", "points"]]
+    return table.merge(following.rename(columns={"points": "next_points"}), how="left")
+
+
+def described(averages: pd.DataFrame, bios: pd.DataFrame) -> pd.DataFrame:
+    """`averages` (season, athlete_id, games and STATS a game) with `age`, `draft_pick`, `regular` and z-scores."""
+    table, bios = averages.copy(), bios.set_index("athlete_id")
+    born = table.athlete_id.map(bios.born)
     # Basketball counts a season's age on the first of February.
     table["age"] = np.floor((pd.to_datetime(table.season.astype(str) + "-02-01") - born).dt.days / 365.25)
+    table["draft_pick"] = table.athlete_id.map(bios.draft_pick)
     table["regular"] = table.games >= np.minimum(ENOUGH_GAMES, table.groupby("season").games.transform("max") // 3)
 
     shrunk = table.copy()
@@ -47,9 +57,7 @@ def season_table(history: History) -> pd.DataFrame:
     stats = shrunk[list(COMPARED)]
     regulars = stats.where(table.regular).groupby(table.season)
     scores = ((stats - regulars.transform("mean")) / regulars.transform("std")).fillna(0).add_prefix("z_")
-
-    following = table[table.regular].assign(season=lambda later: later.season - 1)[["season", "athlete_id", "points"]]
-    return pd.concat([table, scores], axis=1).merge(following.rename(columns={"points": "next_points"}), how="left")
+    return pd.concat([table, scores], axis=1)
 
 
 @dataclass(frozen=True)
@@ -77,15 +85,16 @@ class Seasons:
         return np.ascontiguousarray(self.table[[f"z_{stat}" for stat in COMPARED]], dtype=np.float32)
 
     @cached_property
-    def _scores_with_age(self) -> np.ndarray:
-        age = ((self.table.age - self.table.age.mean()) / self.table.age.std()).fillna(0)
+    def scores_with_age(self) -> np.ndarray:
+        """`scores`, and age as one more column."""
+        age = ((self.table.age - USUAL_AGE) / AGE_STD).fillna(0)
         return np.column_stack([self.scores, AGE_WEIGHT * age]).astype(np.float32)
 
     def next_season(self, row: int) -> NextSeason | None:
         """His average plus the mean change of the k nearest earlier seasons. None if there are too few of them."""
         column = self.columns
         earlier = (column["season"] < column["season"][row]) & column["regular"] & ~np.isnan(column["next_points"])
-        rows, _ = nearest_rows(self._scores_with_age, self._scores_with_age[row], earlier, COMPARABLES)
+        rows, _ = nearest_rows(self.scores_with_age, self.scores_with_age[row], earlier, COMPARABLES)
         if len(rows) < COMPARABLES:
             return None
         changes = column["next_points"][rows] - column["points"][rows]
