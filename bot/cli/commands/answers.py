@@ -17,6 +17,10 @@ Name = Annotated[list[str], typer.Argument(metavar="NAME", help="A player's name
 @commands.command()
 def predict(
     name: Name,
+    when: Annotated[
+        Literal["game", "week", "season"],
+        typer.Option(case_sensitive=False, help="The next game, this week or the rest of the season."),
+    ] = "game",
     scoring: ScoringName = "draftkings",
     without: Annotated[str | None, typer.Option(help="What if this teammate sits?")] = None,
     stat: Annotated[str | None, typer.Option(help="With --line: points, rebounds, double-double and so on.")] = None,
@@ -25,13 +29,29 @@ def predict(
     chart: ChartOut = None,
     as_json: AsJson = False,
 ) -> None:
-    """Project a player's next game."""
+    """Project a player's next game, his week or the rest of his season."""
     from bot.cli.terminal.output import show
     from bot.extensions.players.projection_cards import prediction_card
+    from bot.extensions.players.total_cards import total_card
     from engine.advice import players
+    from engine.advice.player_totals import When, predict_total
     from engine.domain.scoring import find_scoring
 
     system = find_scoring(scoring)
+    if when != When.GAME:
+        total = predict_total(
+            open_forecast(),
+            " ".join(name),
+            system,
+            When(when),
+            without=without,
+            stat=stat,
+            line=line,
+            model=model,
+            chart=chart,
+        )
+        show(total, total_card(total), as_json)
+        return
     answer = players.predict(
         open_forecast(), " ".join(name), system, without=without, stat=stat, line=line, model=model
     )

@@ -12,19 +12,24 @@ from bot.chat.options import SCORING_CHOICES, PlayerName
 from bot.chat.replies import Interaction, answer
 from bot.extensions.players.projection_cards import comparison_card, prediction_card
 from bot.extensions.players.similar_cards import similar_card
+from bot.extensions.players.total_cards import total_card
 from engine.advice import players
+from engine.advice.player_totals import When, predict_total
 from engine.advice.props import HIGHEST_LINE, PROP_STATS
 from engine.advice.similar import similar_players
 from engine.forecast.current import Forecast
+
+_PERIODS = {When.GAME: "next game", When.WEEK: "this week", When.SEASON: "rest of the season"}
 
 
 class PlayerCommands(Cog):
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    @app_commands.command(description="Project a player's next game")
+    @app_commands.command(description="Project a player's next game, his week or the rest of his season")
     @app_commands.describe(
         player="A name or nickname",
+        when="By default, his next game",
         scoring="By default, this server's",
         without="What if this teammate sits?",
         stat="With a line: the chance that he goes over it",
@@ -32,12 +37,15 @@ class PlayerCommands(Cog):
         model="Also show what the published models say",
     )
     @app_commands.choices(
-        scoring=SCORING_CHOICES, stat=[app_commands.Choice(name=stat, value=stat) for stat in PROP_STATS]
+        when=[app_commands.Choice(name=name, value=when.value) for when, name in _PERIODS.items()],
+        scoring=SCORING_CHOICES,
+        stat=[app_commands.Choice(name=stat, value=stat) for stat in PROP_STATS],
     )
     async def predict(
         self,
         interaction: Interaction,
         player: PlayerName,
+        when: str = When.GAME.value,
         scoring: str | None = None,
         without: PlayerName | None = None,
         stat: str | None = None,
@@ -46,6 +54,12 @@ class PlayerCommands(Cog):
     ) -> None:
         def card(forecast: Forecast) -> Card:
             system = server_scoring(self._database, interaction.guild_id, scoring)
+            if when != When.GAME:
+                return total_card(
+                    predict_total(
+                        forecast, player, system, When(when), without=without, stat=stat, line=line, model=model
+                    )
+                )
             prediction = players.predict(forecast, player, system, without=without, stat=stat, line=line, model=model)
             return prediction_card(prediction)
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from bot.cards.card import Card, Tone
 from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, span, versus
 from bot.extensions.players.charts import RecentGames
+from engine.advice.player_totals import Total
 from engine.advice.players import Comparison, Contender, Prediction, Projection
 from engine.advice.props import Prop
 from engine.advice.reasons import Reason
@@ -16,8 +17,7 @@ _MODEL_NAMES = {"baseline": "Season average", "linear": "Linear", "xgboost": "XG
 
 
 def prediction_card(answer: Prediction) -> Card:
-    title = " · ".join(filter(None, [plain(answer.player), answer.team, plain(answer.position)]))
-    footer = freshness_note(answer.freshness)
+    title, footer = player_title(answer), freshness_note(answer.freshness)
     if answer.game and answer.injury and answer.play_probability == 0:
         return Card(title, [f"**{injury_status(answer.injury)}**", _when(answer)], footer=footer, tone=Tone.BAD)
 
@@ -29,17 +29,12 @@ def prediction_card(answer: Prediction) -> Card:
         _when(answer),
         *_availability(answer, in_doubt),
     ]
-    line = answer.line
     sections = {
-        f"In {answer.minutes:.0f} minutes": [
-            f"**{line['pts']:.1f}** pts · **{line['reb']:.1f}** reb · **{line['ast']:.1f}** ast",
-            f"{line['fg3m']:.1f} 3pm · {line['stl']:.1f} stl · {line['blk']:.1f} blk · {line['tov']:.1f} tov",
-        ],
+        f"In {answer.minutes:.0f} minutes": stat_line(answer.line),
         "Why": [f"• {reason_text(reason)}" for reason in answer.reasons],
         "The published models (DraftKings points)": _models(answer),
     }
-    if answer.unprojected:
-        footer += f" · Not projected: {', '.join(answer.unprojected)}"
+    footer += unprojected_note(answer.unprojected)
     games = tuple((game.opponent, game.points) for game in answer.recent)
     opponent = answer.game.opponent if answer.game else "NEXT"
     chart = RecentGames(
@@ -68,6 +63,21 @@ def comparison_card(answer: Comparison) -> Card:
         sections[heading] = _contender(one, answer.freshness.now, dated=apart)
     tone = Tone.PLAIN if available else Tone.BAD
     return Card("Who scores most?", lines, sections, freshness_note(answer.freshness), tone)
+
+
+def player_title(answer: Projection | Total) -> str:
+    return " · ".join(filter(None, [plain(answer.player), answer.team, plain(answer.position)]))
+
+
+def stat_line(line: dict[str, float]) -> list[str]:
+    return [
+        f"**{line['pts']:.1f}** pts · **{line['reb']:.1f}** reb · **{line['ast']:.1f}** ast",
+        f"{line['fg3m']:.1f} 3pm · {line['stl']:.1f} stl · {line['blk']:.1f} blk · {line['tov']:.1f} tov",
+    ]
+
+
+def unprojected_note(items: tuple[str, ...]) -> str:
+    return f" · Not projected: {', '.join(items)}" if items else ""
 
 
 def reason_text(reason: Reason) -> str:

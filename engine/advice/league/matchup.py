@@ -11,12 +11,8 @@ from engine.domain.league import FantasyTeam, League, Side
 from engine.domain.league_rules import Category
 from engine.domain.scoring import Scoring
 from engine.forecast.points import range_80
+from engine.forecast.season_draws import draw_season
 from engine.models.player.distribution import DRAWS
-
-# Absences come in runs: this is the chance that one draw decides whether he plays in a game and in his others.
-ABSENCE_CORRELATION = 0.7
-# The standard deviation of a player's true level for a whole week, as a share of his projection.
-WEEKLY_DRIFT = 0.1
 
 
 @dataclass(frozen=True)
@@ -67,9 +63,9 @@ def this_weeks_sides(league: League, team: FantasyTeam, opponent: FantasyTeam | 
 def forecast_matchup(values: Valuation, ours: Side, theirs: Side) -> MatchupForecast:
     """Both managers are taken to set their best lineups."""
     values.forecast.freshness.require_schedule()
-    league, random = values.league, np.random.default_rng(0)
+    league = values.league
     teams = [league.team(side.team_key) or FantasyTeam(side.team_key, "Unknown team", ()) for side in (ours, theirs)]
-    weeks = [_Simulation(values, team, side, random) for team, side in zip(teams, (ours, theirs), strict=True)]
+    weeks = [_Simulation(values, team, side) for team, side in zip(teams, (ours, theirs), strict=True)]
     categories, finals = [], [week.points() for week in weeks]
     if values.rules.categories:
         finals = [np.zeros(DRAWS), np.zeros(DRAWS)]
@@ -89,14 +85,14 @@ def forecast_matchup(values: Valuation, ours: Side, theirs: Side) -> MatchupFore
     )
 
 
-def simulate_points(values: Valuation, team: FantasyTeam, random: np.random.Generator) -> np.ndarray:
-    return _Simulation(values, team, Side(team.key), random).points()
+def simulate_points(values: Valuation, team: FantasyTeam) -> np.ndarray:
+    return _Simulation(values, team, Side(team.key)).points()
 
 
 class _Simulation:
     """One team's remaining starts, as [game, draw]: which simulated stat line each uses, and its weight."""
 
-    def __init__(self, values: Valuation, team: FantasyTeam, side: Side, random: np.random.Generator) -> None:
+    def __init__(self, values: Valuation, team: FantasyTeam, side: Side) -> None:
         self._values, self._side = values, side
         roster, ahead = values.active(team.roster), values.ahead
         if values.rules.lock_in and any(spot.starting for spot in roster):
@@ -110,19 +106,11 @@ class _Simulation:
         self._games = [(roster[player], rows[player], week[day]) for player, day in zip(players, days, strict=True)]
         self.games_left = len(self._games)
 
-        def uniform(count: int) -> np.ndarray:
-            return random.random((count, DRAWS), dtype=np.float32)
-
-        chance, level = (
-            part[rows[players], week[days], None].astype(np.float32) for part in (ahead.chance, ahead.level)
-        )
-        availability_draws = np.where(
-            uniform(len(players)) < ABSENCE_CORRELATION**0.5, uniform(len(rows))[players], uniform(len(players))
-        )
-        drift = 1 + WEEKLY_DRIFT * random.standard_normal((len(rows), DRAWS), dtype=np.float32)
-        self._counts = (availability_draws < chance) * level * drift[players]
+        draws = draw_season(values.projections, ahead, rows.tolist(), values.week)
+        level = ahead.level[rows[players], week[days], None].astype(np.float32)
+        self._counts = draws.plays[:, players, days].T * level * draws.level[:, players].T
         self._stat_lines = values.projections.all_draws[rows].astype(np.float32)
-        self._draw_indices = players[:, None] * DRAWS + random.integers(0, DRAWS, availability_draws.shape)
+        self._draw_indices = players[:, None] * DRAWS + draws.game[:, players, days].T
 
     def _scores(self, scoring: Scoring) -> np.ndarray:
         return scoring.points(self._stat_lines).take(self._draw_indices) * self._counts

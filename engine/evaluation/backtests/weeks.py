@@ -72,7 +72,7 @@ def _matchups(
         simulated, actual = [], []
         for picks in rounds.T:
             roster = [Rostered.of(people[athlete_id]) for athlete_id in picks]
-            simulated.append(simulate_points(values, FantasyTeam("", "", tuple(roster)), random))
+            simulated.append(simulate_points(values, FantasyTeam("", "", tuple(roster))))
             starts = values.starts(roster, values.week)
             actual.append((scored.reindex(picks, fill_value=0).to_numpy()[:, : starts.shape[1]] * starts).sum())
         for one, other in combinations(range(TEAMS), 2):

@@ -19,6 +19,10 @@ def nearest_rows(
     rows = np.flatnonzero(allowed)
     apart = scores[rows] - query
     distances = np.sqrt(np.einsum("ij,ij->i", apart, apart))
-    near = np.flatnonzero(distances <= np.partition(distances, count)[count]) if count < len(rows) else np.arange(len(rows))
+    near = (
+        np.flatnonzero(distances <= np.partition(distances, count)[count])
+        if count < len(rows)
+        else np.arange(len(rows))
+    )
     order = near[np.argsort(distances[near], kind="stable")[:count]]
     return rows[order], distances[order]

@@ -1,0 +1,103 @@
+"""Cards for /predict over a week or the rest of the season."""
+
+from bot.cards.card import Card, Tone
+from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, plain, span, versus
+from bot.extensions.players.projection_cards import IN_DOUBT, player_title, stat_line, unprojected_note
+from engine.advice.player_totals import LaterSeason, SeasonTotal, Total, WeekGame, WeekTotal
+from engine.core.clock import season_label, slate_day
+
+# Below this many expected games, he is taken to be out for all of them.
+NO_GAMES = 0.05
+# A smaller chance of playing no game in a later season is not shown.
+NOTABLE_RISK = 0.1
+
+
+def total_card(answer: WeekTotal | SeasonTotal) -> Card:
+    per_game = {f"A game, in {answer.line['minutes']:.0f} minutes": [*stat_line(answer.line), _shooting(answer.line)]}
+    if isinstance(answer, WeekTotal):
+        lines, sections = _week(answer), {"Games": [_game(game) for game in answer.schedule], **per_game}
+    else:
+        later = [line for season in answer.later_seasons for line in _later_season(season)]
+        lines, sections = _season(answer), {**per_game, "Later seasons": later or ["They need more past seasons."]}
+    if answer.games and answer.expected_games < NO_GAMES:
+        tone = Tone.BAD
+    else:
+        tone = Tone.WARNING if answer.injury else Tone.PLAIN
+    footer = freshness_note(answer.freshness) + unprojected_note(answer.unprojected)
+    return Card(player_title(answer), lines + _availability(answer), sections, footer, tone)
+
+
+def _week(answer: WeekTotal) -> list[str]:
+    today = slate_day(answer.freshness.now)
+    dates = f"{day_name(answer.first_day, today)} to {day_name(answer.last_day, today)}"
+    if answer.first_day > today:
+        return [*_totals(answer, "that week"), f"No games are left this week, so this is {dates}."]
+    return [*_totals(answer, "this week"), f"Games still to start, through Sunday, {day_name(answer.last_day, today)}"]
+
+
+def _season(answer: SeasonTotal) -> list[str]:
+    by_total = f"**#{answer.rank}** by total, " if answer.rank and answer.expected_games >= NO_GAMES else ""
+    return [
+        *_totals(answer, f"in {season_label(answer.season)}"),
+        f"Rank: {by_total}**#{answer.rank_per_game}** a game",
+    ]
+
+
+def _totals(answer: Total, period: str) -> list[str]:
+    scoring = plain(answer.scoring)
+    healthy = f"{answer.mean:.1f} {scoring} points a game when he plays"
+    if not answer.games:
+        return [f"**No games left {period}**", healthy]
+    if answer.expected_games < NO_GAMES:
+        return [f"**Not expected to play {period}**", f"{answer.team}: {counted(answer.games, 'game')} left", healthy]
+    digits = 0 if answer.expected_games >= 10 else 1
+    return [
+        f"**{answer.total:,.0f} {scoring} points** {'to come ' if isinstance(answer, SeasonTotal) else ''}{period}",
+        f"80% range: {span(answer.p10, answer.p90)}",
+        f"**{answer.expected_games:.{digits}f}** of {counted(answer.games, 'game')} · **{answer.mean:.1f}** a game",
+    ]
+
+
+def _availability(answer: Total) -> list[str]:
+    today, injury = slate_day(answer.freshness.now), answer.injury
+    lines = ["His game under way is not counted."] if answer.under_way else []
+    if not answer.games:
+        return [*lines, injury_status(injury)] if injury else lines
+    missed = f"missed his last {counted(answer.games_missed, 'game')}".replace("last 1 ", "last ")
+    if injury:
+        lines.append(f"**{injury_status(injury)}**" + (f" · {missed}" if answer.games_missed else ""))
+        if injury.back_on and injury.back_on.date() > today:
+            lines.append(f"Listed to return {day_name(injury.back_on.date(), today)} at the earliest")
+    elif answer.games_missed and answer.play_probability < IN_DOUBT:
+        lines.append(f"Has {missed}")
+    else:
+        return [*lines, *_news(answer)]
+    if answer.play_probability >= 0.5:
+        lines.append(f"{percent(answer.play_probability)} to play the next game")
+    elif answer.likely_from:
+        lines.append(f"Likelier than not to play from {day_name(answer.likely_from, today)}")
+    elif answer.expected_games >= NO_GAMES:
+        lines.append("Under 50% to play in every game left")
+    return lines if injury else [*lines, *_news(answer)]
+
+
+def _news(answer: Total) -> list[str]:
+    return ["Not on the injury list" if answer.freshness.injuries_at else "No injury news: games go by box scores."]
+
+
+def _game(one: WeekGame) -> str:
+    start = f"{slate_day(one.game.tip):%a} {versus(one.game)}"
+    if one.play_probability == 0:
+        return f"{start} · out"
+    return f"{start} · **{one.mean:.1f}** · {percent(one.play_probability)} to play"
+
+
+def _shooting(line: dict[str, float]) -> str:
+    shots = {"fg": (line["fgm"], line["fga"]), "ft": (line["ftm"], line["fta"])}
+    return " · ".join(f"{made / tried:.0%} {kind} on {tried:.1f}" for kind, (made, tried) in shots.items() if tried)
+
+
+def _later_season(later: LaterSeason) -> list[str]:
+    age = "" if later.age is None else f", age {later.age}"
+    line = f"{season_label(later.season)}{age}: **{later.mean:.1f}** · {counted(round(later.expected_games), 'game')}"
+    return [line, f"↳ {percent(later.chance_out)} that he plays none"] if later.chance_out >= NOTABLE_RISK else [line]

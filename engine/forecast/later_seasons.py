@@ -1,0 +1,58 @@
+"""The next three seasons of every rostered player, for keeper and dynasty leagues."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from engine.domain.scoring import STATS
+from engine.forecast.current import Forecast
+from engine.forecast.rest_of_season import rest_of_season
+from engine.forecast.rosters import with_newcomers
+from engine.models.similarity.careers import SEASON_GAMES, CareerPaths, Careers
+from engine.models.similarity.seasons import described
+from engine.store.tables import FINAL, REGULAR_SEASON
+
+
+@dataclass(frozen=True)
+class LaterSeasons(CareerPaths):
+    """Rows are the projection table's. With under five seasons stored there are fewer than three `seasons`."""
+
+    seasons: range
+    # [row]: his age this season; missing if his birthday is not known.
+    age: np.ndarray
+
+
+def later_seasons(forecast: Forecast) -> LaterSeasons:
+    """From each player's forecast level this season, and his games in it, both played and expected."""
+    return forecast.derived.get_or_make((LaterSeasons, forecast.today), lambda: _project(forecast))
+
+
+def regular_season_left(forecast: Forecast) -> tuple[int, range]:
+    """The season under way or next on the schedule, or else the last played, and its days of `rest_of_season`."""
+    coming = forecast.coming
+    regular = np.flatnonzero(coming.season_type.to_numpy() == REGULAR_SEASON)
+    if not len(regular):
+        return int(forecast.snapshot.logs.season.iloc[-1]), range(0)
+    seasons = coming.season.to_numpy()[regular]
+    last_day = coming.day.iloc[regular[seasons == seasons[0]][-1]].date()
+    return int(seasons[0]), rest_of_season(forecast).days(forecast.today, last_day)
+
+
+def _project(forecast: Forecast) -> LaterSeasons:
+    snapshot, ahead, (season, days) = forecast.snapshot, rest_of_season(forecast), regular_season_left(forecast)
+    table, players = snapshot.seasons.table, forecast.projections.frame[["athlete_id"]]
+    so_far = players.athlete_id.map(table[table.season == season].set_index("athlete_id").games).fillna(0)
+    games = so_far + ahead.chance[:, : days.stop].sum(axis=1)
+    stored = snapshot.games[(snapshot.games.season == season) & (snapshot.games.season_type == REGULAR_SEASON)]
+    over = stored[stored.status == FINAL]
+    team_games = forecast.projections.frame.team_id.map(pd.concat([over.home_id, over.away_id]).value_counts())
+    team_games = team_games.fillna(0) + np.isfinite(ahead.tips[:, : days.stop]).sum(axis=1)
+    share = (games / team_games.clip(lower=1)).clip(upper=1)
+
+    averages = players.join(pd.DataFrame(ahead.mean_lines, columns=list(STATS)))
+    averages = averages.assign(season=season, games=SEASON_GAMES * share, share_played=share)
+    start = described(averages, with_newcomers(snapshot.form, forecast.news).bios)
+    paths = Careers.fit(table[table.season < season]).project(start)
+    seasons = range(season + 1, season + 1 + paths.games.shape[1])
+    return LaterSeasons(**vars(paths), seasons=seasons, age=start.age.to_numpy())
