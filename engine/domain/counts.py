@@ -41,13 +41,6 @@ def counts_of(box: pd.DataFrame) -> np.ndarray:
     return twos[list(COUNTS)].to_numpy(np.float32).clip(min=0)
 
 
-def counts_in(lines: np.ndarray) -> np.ndarray:
-    """[..., count] from stat lines as [..., stat]."""
-    counts = lines[..., [COLUMN[count.replace("fg2", "fg")] for count in COUNTS]].astype(np.float32)
-    counts[..., [COUNT["fg2m"], COUNT["fg2a"]]] -= counts[..., [COUNT["fg3m"], COUNT["fg3a"]]]
-    return counts
-
-
 def stat_lines(minutes: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """[..., stat] from `minutes` [...] and `counts` [..., count]."""
     result = counts @ _TO_STATS
