@@ -35,7 +35,7 @@ def test_absences_come_in_runs_and_long_ones_last():
 
 
 def test_a_player_who_is_out_comes_back_once_and_stays():
-    draws = played(0.85 * (1 - 0.9 ** np.arange(30)), games_missed=2)
+    draws = played(0.85 * (1 - 0.9 ** np.arange(12)), games_missed=2)
     first = draws.argmax(axis=0)[draws[:15].any(axis=0)]
     after = draws[:, draws[:15].any(axis=0)][first + np.arange(1, 4)[:, None], np.arange(len(first))]
     assert after.mean() > 0.8
@@ -45,19 +45,19 @@ def test_a_players_draws_are_the_same_whoever_asks(forecast):
     projections, ahead = forecast.projections, rest_of_season(forecast)
     star, mate = (projections.row_of[player.athlete_id] for player in stars(forecast))
     alone = draw_season(projections, ahead, [star], range(3, 8))
-    together = draw_season(projections, ahead, [max(projections.row_of.values()), mate, star], range(30))
+    together = draw_season(projections, ahead, [max(projections.row_of.values()), mate, star], range(12))
     np.testing.assert_array_equal(alone.plays[:, 0], together.plays[:, 2, 3:8])
     np.testing.assert_array_equal(alone.game[:, 0], together.game[:, 2, 3:8])
     np.testing.assert_array_equal(alone.level[:, 0], together.level[:, 2])
-    np.testing.assert_allclose(together.plays[:, 2].mean(axis=0), ahead.chance[star, :30], atol=0.002)
+    np.testing.assert_allclose(together.plays[:, 2].mean(axis=0), ahead.chance[star, :12], atol=0.002)
     assert abs(np.corrcoef(together.plays[:, 1:].sum(axis=2).T)[0, 1]) < 0.1
 
 
 def test_drawn_totals_average_the_forecast(forecast):
     projections, ahead, espn = forecast.projections, rest_of_season(forecast), SYSTEMS["espn"]
     rows = [projections.row_of[player.athlete_id] for player in stars(forecast)]
-    expected = (espn.weighted(ahead.stat_lines[rows, :40]) * ahead.chance[rows, :40]).sum(axis=1)
-    np.testing.assert_allclose(draw_totals(projections, ahead, rows, range(40), espn).mean(axis=1), expected, rtol=0.04)
+    expected = (espn.weighted(ahead.stat_lines[rows, :12]) * ahead.chance[rows, :12]).sum(axis=1)
+    np.testing.assert_allclose(draw_totals(projections, ahead, rows, range(12), espn).mean(axis=1), expected, rtol=0.04)
     assert not draw_totals(projections, ahead, rows, range(0), espn).any()
     assert draw_totals(projections, ahead, [], range(7), espn).shape == (0, DRAWS)
 

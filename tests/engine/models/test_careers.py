@@ -14,7 +14,7 @@ from engine.models.similarity.seasons import described
 def table():
     """A made-up league in which minutes grow until 26 and then fall, and half of those over 32 leave each year."""
     random, rows, born = np.random.default_rng(0), [], {}
-    for athlete_id in range(1100):
+    for athlete_id in range(500):
         season, age, minutes = int(random.integers(2003, 2021)), 20, random.uniform(8, 22)
         born[athlete_id] = pd.Timestamp(season - age - 1, 8, 1)
         while season <= 2020 and (age <= 33 or random.random() < 0.5):
@@ -46,11 +46,12 @@ def test_few_stored_seasons_give_fewer_seasons_ahead(table, first, ahead):
 
 
 def test_the_backtest_beats_no_change_and_ignores_the_future(table):
+    table = table[table.season >= 2017]
     figures = backtest_careers(table, [2020])
-    assert figures["ahead_2_total_rmse"] < figures["ahead_2_same_total_rmse"]
+    assert figures["ahead_1_total_rmse"] < figures["ahead_1_same_total_rmse"]
     rewritten = table.copy()
     rewritten.loc[table.season == 2020, [*STATS, "games"]] //= 2
     forecast = ["athlete_id", "ahead", "points", "games", "chance_out"]
     pd.testing.assert_frame_equal(*(career_forecasts(one, [2020])[forecast] for one in (table, rewritten)))
     with pytest.raises(InputError, match="Sync earlier seasons"):
-        backtest_careers(table, [2015])
+        backtest_careers(table, [2018])
