@@ -10,9 +10,9 @@ import numpy as np
 # A player who played misses the next game this often, as a multiple of the share of games that he is to miss.
 ONSET = 0.33
 # The odds of returning fall with this power of the games missed in a row.
-RETURN_DECAY = 0.9
+RETURN_DECAY = 1.0
 # The odds of playing again rise with this power of the games played in a row.
-STAYING_GROWTH = 0.35
+STAYING_GROWTH = 0.2
 # Games played in a row, for one who played his last game.
 _USUAL_RUN = 5
 # Puts every draw in which he played above every one in which he sat, so that one sort ranks both groups.

@@ -35,7 +35,7 @@ def test_absences_come_in_runs_and_long_ones_last():
 
 
 def test_a_player_who_is_out_comes_back_once_and_stays():
-    draws = played(0.85 * (1 - 0.9 ** np.arange(12)), games_missed=2)
+    draws = played(0.85 * (1 - 0.9 ** np.arange(30)), games_missed=2)
     first = draws.argmax(axis=0)[draws[:15].any(axis=0)]
     after = draws[:, draws[:15].any(axis=0)][first + np.arange(1, 4)[:, None], np.arange(len(first))]
     assert after.mean() > 0.8
