@@ -9,9 +9,12 @@ from engine.domain.scoring import STATS
 from engine.forecast.current import Forecast
 from engine.forecast.rest_of_season import rest_of_season
 from engine.forecast.rosters import with_newcomers
-from engine.models.similarity.careers import SEASON_GAMES, CareerPaths, Careers
+from engine.models.similarity.careers import SEASON_GAMES, CareerPaths, Careers, share_of_season
 from engine.models.similarity.seasons import described
 from engine.store.tables import FINAL, REGULAR_SEASON
+
+# Of a season's games, for a rotation player.
+USUAL_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -29,11 +32,11 @@ def later_seasons(forecast: Forecast) -> LaterSeasons:
 
 
 def regular_season_left(forecast: Forecast) -> tuple[int, range]:
-    """The season under way or next on the schedule, or else the last played, and its days of `rest_of_season`."""
+    """The season under way or next to start, and its days of `rest_of_season`: none until it has a schedule."""
     coming = forecast.coming
     regular = np.flatnonzero(coming.season_type.to_numpy() == REGULAR_SEASON)
     if not len(regular):
-        return int(forecast.snapshot.logs.season.iloc[-1]), range(0)
+        return int(forecast.snapshot.logs.season.iloc[-1]) + 1, range(0)
     seasons = coming.season.to_numpy()[regular]
     last_day = coming.day.iloc[regular[seasons == seasons[0]][-1]].date()
     return int(seasons[0]), rest_of_season(forecast).days(forecast.today, last_day)
@@ -42,13 +45,12 @@ def regular_season_left(forecast: Forecast) -> tuple[int, range]:
 def _project(forecast: Forecast) -> LaterSeasons:
     snapshot, ahead, (season, days) = forecast.snapshot, rest_of_season(forecast), regular_season_left(forecast)
     table, players = snapshot.seasons.table, forecast.projections.frame[["athlete_id"]]
-    so_far = players.athlete_id.map(table[table.season == season].set_index("athlete_id").games).fillna(0)
-    games = so_far + ahead.chance[:, : days.stop].sum(axis=1)
-    stored = snapshot.games[(snapshot.games.season == season) & (snapshot.games.season_type == REGULAR_SEASON)]
-    over = stored[stored.status == FINAL]
-    team_games = forecast.projections.frame.team_id.map(pd.concat([over.home_id, over.away_id]).value_counts())
-    team_games = team_games.fillna(0) + np.isfinite(ahead.tips[:, : days.stop]).sum(axis=1)
-    share = (games / team_games.clip(lower=1)).clip(upper=1)
+    if days:
+        share = _share_of_games(forecast, season, days)
+    else:
+        # With no schedule there is no forecast of his games, so he is taken to be halfway back to the usual.
+        last = table[table.season == season - 1].set_index("athlete_id")
+        share = (players.athlete_id.map(share_of_season(last)).fillna(0) + USUAL_SHARE) / 2
 
     averages = players.join(pd.DataFrame(ahead.mean_lines, columns=list(STATS)))
     averages = averages.assign(season=season, games=SEASON_GAMES * share, share_played=share)
@@ -56,3 +58,15 @@ def _project(forecast: Forecast) -> LaterSeasons:
     paths = Careers.fit(table[table.season < season]).project(start)
     seasons = range(season + 1, season + 1 + paths.games.shape[1])
     return LaterSeasons(**vars(paths), seasons=seasons, age=start.age.to_numpy())
+
+
+def _share_of_games(forecast: Forecast, season: int, days: range) -> pd.Series:
+    """[row]: his games so far and expected, as a share of his team's."""
+    frame, ahead = forecast.projections.frame, rest_of_season(forecast)
+    table, games = forecast.snapshot.seasons.table, forecast.snapshot.games
+    over = games[(games.season == season) & (games.season_type == REGULAR_SEASON) & (games.status == FINAL)]
+    played = frame.athlete_id.map(table[table.season == season].set_index("athlete_id").games).fillna(0)
+    possible = frame.team_id.map(pd.concat([over.home_id, over.away_id]).value_counts()).fillna(0)
+    played += ahead.chance[:, : days.stop].sum(axis=1)
+    possible += np.isfinite(ahead.tips[:, : days.stop]).sum(axis=1)
+    return (played / possible.clip(lower=1)).clip(upper=1)

@@ -47,7 +47,12 @@ def _totals(answer: Total, period: str) -> list[str]:
     scoring = plain(answer.scoring)
     healthy = f"{answer.mean:.1f} {scoring} points a game when he plays"
     if not answer.games:
-        return [f"**No games left {period}**", healthy]
+        return [
+            f"**No games to come {period}**"
+            if isinstance(answer, WeekTotal)
+            else f"**No games are scheduled {period}**",
+            healthy,
+        ]
     if answer.expected_games < NO_GAMES:
         return [f"**Not expected to play {period}**", f"{answer.team}: {counted(answer.games, 'game')} left", healthy]
     digits = 0 if answer.expected_games >= 10 else 1

@@ -80,6 +80,6 @@ def test_in_the_summer_there_is_a_level_but_no_total(forecast, star):
     summer = build_forecast(forecast.snapshot, News(), datetime(2025, 7, 20, 12, tzinfo=NEW_YORK))
     season, text = ask(summer, star.name, When.SEASON)
     assert (season.games, season.total, season.rank) == (0, 0, None) and season.mean > 20
-    assert "No games left in 2024-25" in text and season.later_seasons[0].season == 2026
+    assert "No games are scheduled in 2025-26" in text and season.later_seasons[0].season == 2027
     with pytest.raises(InputError, match="No games are scheduled"):
         ask(summer, star.name, When.WEEK)
