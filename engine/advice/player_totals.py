@@ -164,7 +164,7 @@ def _total(
         expected_games=expected_games,
         mean=mean,
         line=dict(zip(STATS, lines_over(ahead, [row], days)[0].tolist(), strict=True)),
-        injury=forecast.news.injuries.get(player.athlete_id),
+        injury=forecast.news.hurt.get(player.athlete_id),
         games_missed=int(np.nan_to_num(record.games_missed)),
         play_probability=float(chance[scheduled.argmax()]),
         likely_from=ahead.day(int(likely[0])) if len(likely) else None,

@@ -79,6 +79,8 @@ def _import_adp(file: Path) -> None:
         imported = import_adp(SeasonStore(context.data_dir), file, season, context.live_feeds.refresh)
     seasons = ", ".join(map(season_label, imported.seasons))
     typer.echo(f"Imported {imported.players:,} rows of adp, for {seasons}. Run `sixthman train` to use them.")
+    if imported.skipped:
+        typer.echo(f"Rows with no player or no draft position: {imported.skipped:,}")
     if imported.unmatched:
         typer.echo(
             f"Not matched to a player ({len(imported.unmatched):,}): {', '.join(map(excerpt, imported.unmatched))}"

@@ -46,14 +46,17 @@ class ImportedAdp:
     players: int
     seasons: list[int]
     unmatched: list[str]
+    # Rows with no player or no draft position.
+    skipped: int
 
 
 def import_adp(store: SeasonStore, path: Path, season: int, news: Callable[[], News]) -> ImportedAdp:
     """Replaces what was imported before for the file's seasons. `season` is for rows that give none."""
     check_upload(path, MAX_BYTES)
     rows = read_parquet(path, _FILE) if is_parquet(path) else _read_csv(path)
-    rows = rows.dropna(subset="adp").fillna({"season": season, "name": "", "team": "", "position": ""})
-    rows = rows[rows.athlete_id.notna() | (rows["name"] != "")].drop_duplicates()
+    rows = rows.fillna({"season": season, "name": "", "team": "", "position": ""})
+    whole = rows.adp.notna() & (rows.athlete_id.notna() | (rows["name"] != ""))
+    rows = rows[whole].drop_duplicates()
     _check(rows, path.name)
     if len(named := rows[rows.athlete_id.isna()]):
         externals = [
@@ -69,7 +72,7 @@ def import_adp(store: SeasonStore, path: Path, season: int, news: Callable[[], N
     held = store.read(ADP, IMPORTED)
     store.update(ADP, IMPORTED, pd.concat([held[~held.season.isin(found.season)], ADP.conform(found)]))
     unmatched = rows[rows.athlete_id.isna()].sort_values("adp")["name"]
-    return ImportedAdp(len(found), sorted(set(map(int, found.season))), unmatched.tolist())
+    return ImportedAdp(len(found), sorted(set(map(int, found.season))), unmatched.tolist(), int((~whole).sum()))
 
 
 def _check(rows: pd.DataFrame, name: str) -> None:

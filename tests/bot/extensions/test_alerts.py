@@ -27,6 +27,7 @@ from tests.espn_payloads import injury_list
 
 OUT, DOUBTFUL, DAY_TO_DAY, PROBABLE = Status.OUT, Status.DOUBTFUL, Status.DAY_TO_DAY, Status.PROBABLE
 CHANCES = {OUT: 0, DOUBTFUL: 0.1, DAY_TO_DAY: 0.65, PROBABLE: 0.85, None: 0.98}
+CHANCES |= {Status.QUESTIONABLE: 0.5, Status.AVAILABLE: 0.98}
 
 
 class Follower:
@@ -87,6 +88,11 @@ def test_ruled_out_at_any_time_is_told_once_and_so_is_his_return(follower, tip_i
 def test_out_from_doubtful_is_news_but_going_to_and_fro_is_not(follower):
     heard = [follower.hears(status) for status in (DOUBTFUL, OUT, DOUBTFUL, OUT, DAY_TO_DAY)]
     assert heard == [["Doubtful"], ["Out"], [], [], ["Day-to-day"]]
+
+
+def test_a_lapsed_word_is_no_news_and_available_is_off_the_list(follower):
+    said = (Status.AVAILABLE, DOUBTFUL, DAY_TO_DAY, Status.AVAILABLE, None)
+    assert [follower.hears(status) for status in said] == [[], ["Doubtful"], [], ["off the injury list"], []]
 
 
 def test_small_changes_in_his_chance_add_up(follower):

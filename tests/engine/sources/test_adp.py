@@ -55,7 +55,8 @@ def test_every_sites_export_gives_the_same_adp(store, text):
 
 def test_unmatched_names_are_reported_and_a_new_list_replaces_the_old(store):
     imported(store, "athlete_id,adp\n2,5")
-    assert imported(store, "Rank,Player\n1,Nikola Jokic\n2,Nobody Atall").unmatched == ["Nobody Atall"]
+    again = imported(store, "Rank,Player\n1,Nikola Jokic\n2,Nobody Atall\n,Nic Claxton")
+    assert (again.unmatched, again.skipped) == (["Nobody Atall"], 1)
     assert store.read(ADP, IMPORTED).athlete_id.tolist() == [1]
 
 

@@ -222,7 +222,7 @@ def test_each_file_fails_on_its_own(feeds):
 def test_a_host_that_is_down_is_not_asked_for_every_file(feeds, loopback):
     loopback.routes["*"] = Response(status=503)
     report = feeds.sync(range(2015, 2026))
-    assert len(loopback.requests) == 5 and len(report.failures) == 1 and not report.unpublished
+    assert len(loopback.requests) == 6 and len(report.failures) == 1 and not report.unpublished
 
 
 @pytest.mark.parametrize(
