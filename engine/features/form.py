@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from engine.domain.counts import COUNTS, FANTASY_WEIGHTS, NEWCOMER_RATES, USAGE
+from engine.features.careers import career_form, season_ends
 from engine.features.coaching import coaching
 from engine.features.decay import Timeline, latest_before
 from engine.features.game_log import build_game_log, recent_game_log
@@ -52,6 +53,8 @@ class Form:
     bios: pd.DataFrame
     # A row for each player in each team game: see `engine.features.game_log`.
     game_log: pd.DataFrame
+    # A row for each regular-season appearance: see `engine.features.careers`.
+    careers: pd.DataFrame
 
     @classmethod
     def of(cls, history: History) -> "Form":
@@ -59,7 +62,7 @@ class Form:
         team_games = box[["game_id", "team_id"]].merge(
             teams[["game_id", "owner", "margin", "team_games"]].rename(columns={"owner": "team_id"}), how="left"
         )
-        basic = cls(player_form(box, team_games), teams, history.players, pd.DataFrame())
+        basic = cls(player_form(box, team_games), teams, history.players, pd.DataFrame(), career_form(box))
         # The remaining columns are residuals: each game against what the basic form predicted for it.
         slate = basic.in_hindsight(slate)
         before = basic.players_before(slate)
@@ -70,7 +73,7 @@ class Form:
         habits = coaching(slate, box, before, minutes_residual, teams)
         teams = pd.concat([teams, defences(box, before, teams), habits], axis=1)
         game_log = build_game_log(box, before, team_games.team_games, slate.availability)
-        return cls(pd.concat(players, axis=1), teams, history.players, game_log)
+        return cls(pd.concat(players, axis=1), teams, history.players, game_log, basic.careers)
 
     def latest(self, before: pd.Timestamp = pd.Timestamp.max) -> "Form":
         """Only the rows that slates from that day on need: each owner's last, and each team's recent game log."""
@@ -78,9 +81,9 @@ class Form:
             rows.loc[rows.owner[rows.day < before].drop_duplicates(keep="last").index].reset_index(drop=True)
             for rows in (self.players, self.teams)
         )
-        return replace(
-            self, players=players, teams=teams, game_log=recent_game_log(self.game_log[self.game_log.day < before])
-        )
+        game_log = recent_game_log(self.game_log[self.game_log.day < before])
+        careers = season_ends(self.careers[self.careers.day < before])
+        return replace(self, players=players, teams=teams, game_log=game_log, careers=careers)
 
     def in_hindsight(self, slate: pd.DataFrame) -> pd.DataFrame:
         """This form's past slate, with `availability` 0 for those who sat hurt. It leaks: never forecast from it."""

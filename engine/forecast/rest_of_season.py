@@ -1,4 +1,4 @@
-"""Each player's games from today to the end of the schedule, and his chance of playing in each."""
+"""Each player's games from today to the end of the schedule, with his chance of playing and his stat line in each."""
 
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -6,16 +6,10 @@ from datetime import date, timedelta
 import numpy as np
 import pandas as pd
 
-from engine.domain.injuries import Status
-from engine.features.availability import availability_inputs
+from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast
-from engine.forecast.rosters import with_newcomers
-from engine.models.availability.dressing import MAX_GAMES_AHEAD
+from engine.forecast.season_outlook import season_outlook
 
-# Decay per game: the share that remains of the effect of today's injury news, and of the boost from absent teammates.
-NEWS_DECAY, ABSENCES_DECAY = 0.7, 0.85
-# A regular's chance to play once his expected return date has come.
-BACK_AS_EXPECTED = 0.7
 PLAYING_TIME = timedelta(hours=2, minutes=20)
 
 
@@ -59,46 +53,26 @@ def share_left(forecast: Forecast) -> RestOfSeason:
     """As `rest_of_season`, with a game in progress scaled by the share of it that is still to be played."""
     ahead = rest_of_season(forecast)
     played = np.nan_to_num((forecast.now.timestamp() - ahead.tips) / PLAYING_TIME.total_seconds()).clip(0, 1)
-    return replace(ahead, level=ahead.level * (1 - played))
+    left = (1 - played).astype(np.float32)
+    return replace(ahead, level=ahead.level * left, stat_lines=ahead.stat_lines * left[..., None])
 
 
 def _look_ahead(forecast: Forecast, today: date) -> RestOfSeason:
-    projections, snapshot, news = forecast.projections, forecast.snapshot, forecast.news
+    projections, outlook = forecast.projections, season_outlook(forecast.snapshot, forecast.news, forecast.coming)
+    player = outlook.athlete_ids.get_indexer(projections.frame.athlete_id)
     coming = forecast.coming.assign(ahead=forecast.coming.groupby("team_id").cumcount())
-    players = projections.frame.loc[projections.frame.is_next, ["athlete_id", "team_id"]].reset_index(names="row")
+    players = projections.frame.loc[projections.frame.is_next, ["team_id"]].reset_index(names="row")
     slate = coming[coming.day >= pd.Timestamp(today)].merge(players)
     rows, ahead = slate.row.to_numpy(), slate.ahead.to_numpy()
     columns = (slate.day - pd.Timestamp(today)).dt.days.to_numpy()
-    shape = (len(projections.frame), columns.max(initial=0) + 1)
-    tips, chance, level = np.full(shape, np.nan), np.zeros(shape), np.zeros(shape)
-    lines, level_std = projections.stat_lines, np.full(shape[0], 0.15)
-    if slate.empty:
-        return RestOfSeason(today, tips, chance, level, level[..., None] * lines[:, None], level_std, lines)
 
-    def of_next_game(column: str) -> np.ndarray:
-        return projections.frame[column].to_numpy()[rows]
-
-    known_on = pd.Series(of_next_game("day"), slate.index)
-    inputs = availability_inputs(with_newcomers(snapshot.form, news), slate, known_on, ahead.clip(max=MAX_GAMES_AHEAD))
-    likely, tonight = snapshot.later_games_model.predict(slate, inputs), of_next_game("play_probability")
-    # Before his team's first game, box scores cannot tell who has left; the roster can.
-    opening = (inputs.team_season_games == 0).to_numpy()
-    likely = np.where(opening, np.maximum(likely, 0.85 * tonight), likely)
-    if news.injuries_at:
-        without_news = pd.Series(likely).groupby(rows).transform("first").to_numpy()
-        likely = (likely + (tonight - without_news) * NEWS_DECAY**ahead).clip(0, 1)
-        returns = {
-            who: hurt.back_on.date()
-            for who, hurt in news.injuries.items()
-            if hurt.back_on and hurt.status == Status.OUT
-        }
-        back_on = pd.to_datetime(slate.athlete_id.map(returns))
-        likely = np.where(slate.day >= back_on, np.maximum(likely, BACK_AS_EXPECTED * of_next_game("plays")), likely)
-        likely = np.where(slate.day < back_on, 0, likely)
-        likely = np.where(ahead == 0, tonight, likely)
-
-    next_game_only = of_next_game("due_to_opponent") + of_next_game("due_to_rest") + of_next_game("due_to_venue")
-    ordinary = (1 - next_game_only) * (1 - of_next_game("due_to_absences") * (1 - ABSENCES_DECAY**ahead))
+    shape, tonight = (len(player), columns.max(initial=0) + 1), projections.stat_lines
+    tips, chance = np.full(shape, np.nan), np.zeros(shape)
+    lines = np.zeros((*shape, tonight.shape[1]), dtype=np.float32)
     tips[rows, columns] = slate.tip.dt.as_unit("s").astype("int64")
-    chance[rows, columns], level[rows, columns] = likely, np.where(ahead == 0, 1, ordinary)
-    return RestOfSeason(today, tips, chance, level, level[..., None] * lines[:, None], level_std, lines)
+    # The next game has models of its own, which also know the opponent.
+    is_next, games = ahead == 0, (player[rows], ahead)
+    chance[rows, columns] = np.where(is_next, projections.column("play_probability")[rows], outlook.chance[games])
+    lines[rows, columns] = np.where(is_next[:, None], tonight[rows], outlook.stat_lines[games])
+    level = DRAFTKINGS.weighted(lines) / DRAFTKINGS.weighted(tonight).clip(min=0.1)[:, None]
+    return RestOfSeason(today, tips, chance, level, lines, outlook.level_std[player], outlook.mean_lines[player])

@@ -1,0 +1,1 @@
+"""The season model: stat lines for the games ahead, and what the draft market adds."""
