@@ -13,7 +13,7 @@ from engine.features.decay import latest_before
 from engine.features.form import Form
 from engine.features.player_form import has_minutes
 from engine.features.season_inputs import INJURY_COLUMNS, Coverage, SignedPlayers
-from engine.features.slate import slate_games
+from engine.features.slate import GAME_COLUMNS, slate_games
 from engine.store.history import History
 from engine.store.tables import REGULAR_SEASON
 
@@ -41,7 +41,7 @@ class Checkpoints:
 
     @classmethod
     def of(cls, history: History, form: Form) -> Self:
-        sides = slate_games(history.games).query("season_type == @REGULAR_SEASON")
+        sides = slate_games(history.games[history.games.season_type == REGULAR_SEASON])[GAME_COLUMNS]
         sides = sides.sort_values(["season", "team_id", "day"], ignore_index=True)
         to_come = sides.assign(games_left=1, finished=sides.game_id.isin(history.box.game_id))[::-1]
         sides = sides.join(to_come.groupby(["season", "team_id"])[["games_left", "finished"]].cumsum())

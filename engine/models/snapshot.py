@@ -15,12 +15,14 @@ from engine.domain.counts import stat_lines_of
 from engine.domain.players import Player
 from engine.domain.scoring import COLUMN, Scoring
 from engine.features.form import Form
-from engine.models.availability.dressing import DressModel, LaterGamesModel
+from engine.models.availability.dressing import DressModel
+from engine.models.availability.games_ahead import GamesAheadModel
 from engine.models.availability.health import HealthModel
 from engine.models.game.model import GameModel
 from engine.models.player.distribution import Distribution
 from engine.models.player.model import PlayerModel
 from engine.models.published.models import PublishedModels
+from engine.models.season.model import SeasonModel
 from engine.models.similarity.seasons import Seasons
 from engine.store.snapshots import PublishedSnapshot
 from engine.store.tables import DAY
@@ -206,8 +208,12 @@ class Snapshot:
         return self._part(DressModel)
 
     @cached_property
-    def later_games_model(self) -> LaterGamesModel:
-        return self._part(LaterGamesModel)
+    def games_ahead_model(self) -> GamesAheadModel:
+        return self._part(GamesAheadModel)
+
+    @cached_property
+    def season_model(self) -> SeasonModel:
+        return self._part(SeasonModel)
 
     @cached_property
     def health_model(self) -> HealthModel:

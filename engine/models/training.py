@@ -11,7 +11,7 @@ from engine.core.progress import Progress, portion
 from engine.features.form import Form
 from engine.features.slate import Knowing
 from engine.features.team_inputs import team_inputs
-from engine.models.availability.dressing import DressModel, LaterGamesModel, PastRosters
+from engine.models.availability.dressing import DressModel, PastRosters
 from engine.models.availability.health import HealthModel
 from engine.models.game.model import GameModel, finished_games
 from engine.models.player.examples import Examples
@@ -19,6 +19,7 @@ from engine.models.player.model import PlayerModel
 from engine.models.published.models import PublishedModels
 from engine.models.published.tuning import tuned_settings
 from engine.models.records import RECORDS
+from engine.models.season.fitting import save_season_models
 from engine.models.snapshot import PLAYER_MODEL, Snapshot
 from engine.store.history import GAME_LENGTH, History
 from engine.store.seasons import SeasonStore
@@ -66,8 +67,9 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         progress("Learning who dresses", 0.87, 1)
         rosters = PastRosters.of(history, form)
         DressModel.fit(rosters, form).save(draft)
-        LaterGamesModel.fit(rosters, form).save(draft)
         HealthModel.fit(form, examples.slate).save(draft)
+        progress("Learning the rest of the season", 0.89, 1)
+        save_season_models(history, form, draft)
         form.latest().save(draft)
         for name, table_of in RECORDS.items():
             table_of(everything).to_parquet(draft / f"{name}.parquet", index=False)

@@ -3,7 +3,8 @@ import pytest
 
 from engine.models.base.model import WrongInputsError
 
-MODELS = ["player_model", "dress_model", "later_games_model", "health_model", "game_model", "published_models"]
+MODELS = ["player_model", "dress_model", "health_model", "game_model", "published_models"]
+MODELS += ["games_ahead_model", "season_model"]
 
 
 @pytest.mark.parametrize("name", MODELS)
