@@ -46,7 +46,7 @@ class Checkpoints:
         to_come = sides.assign(games_left=1, finished=sides.game_id.isin(history.box.game_id))[::-1]
         sides = sides.join(to_come.groupby(["season", "team_id"])[["games_left", "finished"]].cumsum())
         regular = history.box.season_type == REGULAR_SEASON
-        box = history.box[regular].assign(hurt=form.players.hurt_last > 0)
+        box = history.box[regular].assign(hurt=form.players.hurt_last > 0).reset_index(drop=True)
 
         games = _next_games(sides, history.listings)
         reported = pd.MultiIndex.from_frame(games[["latest_game", "team_id"]]).isin(
@@ -70,7 +70,7 @@ class Checkpoints:
         slate, tomorrow = signed.slate[["athlete_id", "season"]].iloc[later.row], later.day + pd.Timedelta(days=1)
         box = self.box[["athlete_id", "day", "season", "team_id", "played"]].rename(columns={"athlete_id": "owner"})
         last = latest_before(box, slate.athlete_id.set_axis(later.index), tomorrow)
-        teams = box[["team_id", "day"]].drop_duplicates().rename(columns={"team_id": "owner"})
+        teams = box[["team_id", "day"]].drop_duplicates(ignore_index=True).rename(columns={"team_id": "owner"})
         latest_game = latest_before(teams, last.team_id.fillna(0), tomorrow)
         return (last.played.eq(True) & (last.day == latest_game.day) & (last.season == slate.season.array)).to_numpy()
 

@@ -25,6 +25,8 @@ def coming_games(snapshot: Snapshot, news: News, now: datetime) -> pd.DataFrame:
     sides = slate_games(stored[~unneeded | (stored.status == FINAL) | stored.game_id.isin(live.game_id)])
     over = [game.game_id for game in news.games if game.phase == Phase.FINAL]
     coming = sides[(sides.status == SCHEDULED) & (sides.tip > now - GAME_LENGTH) & ~sides.game_id.isin(over)]
+    # A replay of a past day also holds the schedules of the seasons after it.
+    coming = coming[coming.season == coming.season.min()]
     return coming[GAME_COLUMNS].sort_values(["tip", "game_id", "team_id"], ignore_index=True)
 
 

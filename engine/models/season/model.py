@@ -25,7 +25,7 @@ HALF_LIFE_YEARS = 8
 # Opening day is one checkpoint a season, and the one that drafts rest on.
 OPENING_WEIGHT = 2
 # In games played.
-PENALTY = 10_000
+PENALTY = 30_000
 MINUTES_RANGE = (2, 39)
 # The variance of one game's fantasy points about a player's true level, for each point of that level.
 GAME_VARIANCE = 3.3
