@@ -92,7 +92,8 @@ class Checkpoints:
 
 def _next_games(sides: pd.DataFrame, listings: pd.DataFrame) -> pd.DataFrame:
     """Each team's next game at each `checkpoint`, and the `latest_game` up to that day, whose roster was known."""
-    played, parts = sides[sides.finished > 0].assign(side=lambda rows: rows.index), []
+    played = sides[sides.finished > 0].assign(side=lambda rows: rows.index)
+    parts: list[pd.DataFrame] = []
     seasons = sorted(set(played.season))
     # In the first stored season every veteran looks like a newcomer, so it is used only for want of others.
     for season in seasons[1:] if len(seasons) > 2 else seasons:
@@ -126,7 +127,7 @@ def _unlisted(games: pd.DataFrame, box: pd.DataFrame, form: Form) -> pd.DataFram
     tomorrow = slate.latest_day + pd.Timedelta(days=1)
     last = latest_before(seen.rename(columns={"athlete_id": "owner"}), slate.athlete_id, tomorrow)
     out = (last.day < slate.latest_day) | last.hurt.eq(True)
-    slate = slate.assign(status=np.where(out, Status.OUT.value, None), coverage=Coverage.ABSENCES)
+    slate = slate.assign(status=out.map({True: Status.OUT.value}), coverage=Coverage.ABSENCES)
     return slate[(last.team_id == slate.team_id) & (last.season == slate.season)]
 
 

@@ -25,7 +25,7 @@ HALF_SEEN = 8
 _DOUBT = {Status.OUT: 4, Status.DOUBTFUL: 3, Status.QUESTIONABLE: 2, Status.DAY_TO_DAY: 2, Status.PROBABLE: 1}
 _FROM_FORM = [
     *("age", "size", "minutes_ewm_1", "minutes_ewm_3", "minutes_ewm_8", "minutes_with_dnp_ewm_6"),
-    *("minutes_close_ewm_8", "minutes_below_pre_layoff", "started_ewm_2", "played_ewm_2", "played_ewm_10"),
+    *("minutes_close_ewm_8", "started_ewm_2", "played_ewm_2", "played_ewm_10"),
     *("dressed_ewm_5", "dressed_ewm_40", "games_since_break", "team_tenure", "cut_short_last"),
     *("fantasy_points_ewm_8", "plus_minus_per_min_long", "shot_making_per_min_mid"),
     *(f"{name}_per_min_{window}" for name in ("fantasy_points", "usage") for window in RATE_HALF_LIVES),
@@ -38,6 +38,7 @@ _FOR_GAMES = [
 ]
 _COMPARED = ["teammates_minutes", "higher_role_minutes", "same_size_minutes", "teammates_star_points"]
 _COMPARED += ["teammates_usage", "teammates_ast", "teammates_dreb", "teammates_minutes_squared"]
+_MINUTES, _POINTS = ("minutes_",), ("points_", "fantasy_points_ewm")
 RATE_INPUTS = [f"{count}_per_min_{window}" for window in RATE_HALF_LIVES for count in COUNTS]
 
 
@@ -92,6 +93,10 @@ class SignedPlayers:
             win_pct=team.win_pct.where(under_way, 0.5),
             point_diff=team.point_diff,
         )
+        # An average that he lacks, such as a rookie's, is better guessed from his role than from the league's.
+        for prefixes, role in ((_MINUTES, inputs.role_minutes), (_POINTS, inputs.role_points)):
+            inputs = inputs.fillna({name: role for name in inputs if name.startswith(prefixes)})
+        inputs["minutes_below_pre_layoff"] = players.minutes_below_pre_layoff
         return cls(slate, players, inputs.astype(np.float32))
 
 

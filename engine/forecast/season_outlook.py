@@ -108,7 +108,9 @@ def _later_games(slate: pd.DataFrame, coming: pd.DataFrame) -> pd.DataFrame:
 def _chances(snapshot: Snapshot, news: News, signed: SignedPlayers, later: pd.DataFrame) -> np.ndarray:
     """[row of `later`]: the model's chances, with the two live facts that history lacks."""
     out = {who: injury for who, injury in news.injuries.items() if injury.status == Status.OUT}
-    back_on = pd.to_datetime(later.athlete_id.map({who: hurt.back_on.date() for who, hurt in out.items() if hurt.back_on}))
+    back_on = pd.to_datetime(
+        later.athlete_id.map({who: hurt.back_on.date() for who, hurt in out.items() if hurt.back_on})
+    )
     too_early = later.day < back_on
     inputs = with_return_date(games_ahead_inputs(signed, later), too_early.groupby(later.row).transform("sum"))
     done = later.athlete_id.isin([who for who, injury in news.injuries.items() if injury.out_for_season])

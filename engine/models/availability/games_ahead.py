@@ -13,8 +13,8 @@ from engine.models.base.boosting import BoostedModel, BoostedTrees
 # Games drawn for each player at each checkpoint.
 DRAWN = 4
 HALF_LIFE_YEARS = 5
-_SETTINGS = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.1, "min_child_weight": 60, "max_bin": 48}
-_SETTINGS |= {"colsample_bynode": 0.5, "lambda": 50}
+_SETTINGS = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.1, "min_child_weight": 20, "max_bin": 48}
+_SETTINGS |= {"colsample_bynode": 0.5, "lambda": 20}
 _TREES = 100
 # All else equal, these never make him likelier to play, and those never less.
 _LOWER = ("doubt", "games_out", "days_out")

@@ -14,7 +14,7 @@ FEWEST, FULL_LIST = 40, 150
 # A pick's worth falls as the log of ADP plus this.
 FLATTENING = 12
 # The shares of the market's opinion that are taken: for his points a game, and for the log odds that he plays.
-LEVEL_SHARE, GAMES_SHARE = 0.5, 0.5
+LEVEL_SHARE, GAMES_SHARE = 0.45, 1.0
 # After this many of his team's games, the opinion counts half.
 HALF_LIFE_GAMES = 12
 LARGEST_CHANGE = 0.25

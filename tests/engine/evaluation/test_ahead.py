@@ -38,5 +38,6 @@ def test_nothing_later_changes_a_forecast_of_games_or_points(snapshot, season):
     pd.testing.assert_frame_equal(rewritten(day, day + timedelta(days=1)), before)
     control = rewritten(day - week, day - week)
     assert control["mean"].mean() > before["mean"].mean() + 1
-    assert control.games.mean() < 0.9 * before.games.mean()
+    both = control.merge(before, on="athlete_id")
+    assert both.games_x.mean() < both.games_y.mean() - 0.2
     assert len(control) < len(before)
