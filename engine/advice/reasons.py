@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from engine.domain.scoring import COLUMN, Scoring
 from engine.domain.teams import team_code
+from engine.features.next_game import UNDRAFTED
 from engine.forecast.current import Forecast
 from engine.forecast.projection_table import ProjectionRow
 
@@ -77,7 +78,7 @@ def main_reasons(forecast: Forecast, row: ProjectionRow, mean: float, scoring: S
     found, games = causes(forecast, row, mean), forecast.snapshot.appearances(row.athlete_id)
     large = [cause for cause in found if abs(cause.points or 0) >= LARGE * abs(mean)]
     if not games.days:
-        return [Reason("No recent NBA games, so this is a typical newcomer's line"), *large][:MOST_REASONS]
+        return [_without_recent_games(row), *large][:MOST_REASONS]
     points, minutes = scoring.points(games.stat_lines), games.stat_lines[:, COLUMN["minutes"]]
     recent, recent_minutes = points[-RECENT_GAMES:], float(minutes[-RECENT_GAMES:].mean())
     form = Reason(f"Averaged {recent.mean():.1f} in {recent_minutes:.0f} minutes over his last {len(recent)}")
@@ -89,6 +90,15 @@ def main_reasons(forecast: Forecast, row: ProjectionRow, mean: float, scoring: S
     why = [reason if reason in found else Reason(reason.text) for reason in why]
     reasons = list(dict.fromkeys([*why, *_news_of_him(row), *large]))
     return [form, *(reasons or [NO_ONE_CAUSE if moved else NOTHING_UNUSUAL])][:MOST_REASONS]
+
+
+def _without_recent_games(row: ProjectionRow) -> Reason:
+    if row.years_away > 0:
+        years = round(row.years_away)
+        away = f"{years} years" if years > 1 else "a year"
+        return Reason(f"Last played about {away} ago, so this rests on his old role and on others' comebacks")
+    like = f"a No. {row.draft_pick:.0f} pick" if row.draft_pick < UNDRAFTED else "a newcomer"
+    return Reason(f"No NBA games on record, so this is a typical line for {like}")
 
 
 def _news_of_him(row: ProjectionRow) -> list[Reason]:

@@ -50,15 +50,6 @@ def inferred_rosters(form: Form, games: pd.DataFrame) -> pd.DataFrame:
     return slate[(last.team_id == slate.team_id) & (last.season >= slate.season - 1)].reset_index(drop=True)
 
 
-def availability_inputs(form: Form, slate: pd.DataFrame, known_on: pd.Series, games_ahead: np.ndarray) -> pd.DataFrame:
-    """[slate row, input] for a game `games_ahead` after the team's next, as known on the morning of `known_on`."""
-    as_known = slate.assign(day=known_on)
-    players = form.players_before(as_known)
-    team = latest_before(form.teams, slate.team_id, as_known.day)
-    inputs = _shared_inputs(slate, players, team).assign(plays_tomorrow=slate.plays_tomorrow, games_ahead=games_ahead)
-    return inputs.astype(np.float32)
-
-
 def health_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
     """[slate row, input], for a slate whose `availability` is the chance that he is listed in the box score.
 
@@ -67,7 +58,11 @@ def health_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
     players, team = form.players_before(slate), latest_before(form.teams, slate.team_id, slate.day)
     rosters = TeamRosters(slate)
     players_listed = 1 + rosters.others(slate.availability.to_numpy())
-    inputs = pd.concat([_shared_inputs(slate, players, team), players[_INJURY_RISK], team[_LISTING_HABITS]], axis=1)
+    schedule = schedule_inputs(slate, players, team)[_SCHEDULE]
+    own = pd.concat([players[_OWN], schedule], axis=1).assign(
+        minutes_last_over_ewm_8=players.minutes_last / players.minutes_ewm_8
+    )
+    inputs = pd.concat([own, players[_INJURY_RISK], team[_LISTING_HABITS]], axis=1)
     inputs = inputs.assign(
         players_listed=players_listed, players_listed_minus_usual=players_listed - team.players_listed
     )
@@ -76,8 +71,3 @@ def health_inputs(form: Form, slate: pd.DataFrame) -> pd.DataFrame:
             starter=slate.starter, started_ewm_2=players.started_ewm_2, started_last=players.started_last
         )
     return inputs.astype(np.float32)
-
-
-def _shared_inputs(slate: pd.DataFrame, players: pd.DataFrame, team: pd.DataFrame) -> pd.DataFrame:
-    inputs = pd.concat([players[_OWN], schedule_inputs(slate, players, team)[_SCHEDULE]], axis=1)
-    return inputs.assign(minutes_last_over_ewm_8=players.minutes_last / players.minutes_ewm_8)

@@ -20,7 +20,8 @@ class Timeline:
 
     def sums(self, values: np.ndarray, keep: np.ndarray | float) -> np.ndarray:
         """Decayed running sums: each row's values, plus `keep` (a number, or [row]) times the owner's previous sums."""
-        sums = np.array(values, dtype=np.float32, order="C").reshape(len(values), -1)
+        sums = np.array(values, dtype=np.float32, order="C")
+        sums = sums[:, None] if sums.ndim == 1 else sums
         keep = np.broadcast_to(np.asarray(keep, dtype=np.float32), len(sums))
         # Every owner's nth game is updated in one step, so the loop is only as long as the longest career.
         for rows in self._rows_by_game_number[1:]:

@@ -11,6 +11,7 @@ from engine.features.careers import career_form, season_ends
 from engine.features.coaching import coaching
 from engine.features.decay import Timeline, latest_before
 from engine.features.game_log import build_game_log, recent_game_log
+from engine.features.listings import listing_form
 from engine.features.matchups import defences
 from engine.features.player_form import RATE_HALF_LIVES, player_form
 from engine.features.slate import past_slate
@@ -55,6 +56,8 @@ class Form:
     game_log: pd.DataFrame
     # A row for each regular-season appearance: see `engine.features.careers`.
     careers: pd.DataFrame
+    # A row for each rostered player in each game with an injury report: see `engine.features.listings`.
+    listings: pd.DataFrame
 
     @classmethod
     def of(cls, history: History) -> "Form":
@@ -62,7 +65,9 @@ class Form:
         team_games = box[["game_id", "team_id"]].merge(
             teams[["game_id", "owner", "margin", "team_games"]].rename(columns={"owner": "team_id"}), how="left"
         )
-        basic = cls(player_form(box, team_games), teams, history.players, pd.DataFrame(), career_form(box))
+        basic = cls(
+            player_form(box, team_games), teams, history.players, pd.DataFrame(), career_form(box), pd.DataFrame()
+        )
         # The remaining columns are residuals: each game against what the basic form predicted for it.
         slate = basic.in_hindsight(slate)
         before = basic.players_before(slate)
@@ -73,17 +78,19 @@ class Form:
         habits = coaching(slate, box, before, minutes_residual, teams)
         teams = pd.concat([teams, defences(box, before, teams), habits], axis=1)
         game_log = build_game_log(box, before, team_games.team_games, slate.availability)
-        return cls(pd.concat(players, axis=1), teams, history.players, game_log, basic.careers)
+        finished = history.listings[history.listings.game_id.isin(box.game_id)]
+        listings = listing_form(finished, slate.loc[slate.availability > 0, ["game_id", "athlete_id"]])
+        return cls(pd.concat(players, axis=1), teams, history.players, game_log, basic.careers, listings)
 
     def latest(self, before: pd.Timestamp = pd.Timestamp.max) -> "Form":
         """Only the rows that slates from that day on need: each owner's last, and each team's recent game log."""
-        players, teams = (
+        players, teams, listings = (
             rows.loc[rows.owner[rows.day < before].drop_duplicates(keep="last").index].reset_index(drop=True)
-            for rows in (self.players, self.teams)
+            for rows in (self.players, self.teams, self.listings)
         )
         game_log = recent_game_log(self.game_log[self.game_log.day < before])
         careers = season_ends(self.careers[self.careers.day < before])
-        return replace(self, players=players, teams=teams, game_log=game_log, careers=careers)
+        return replace(self, players=players, teams=teams, game_log=game_log, careers=careers, listings=listings)
 
     def in_hindsight(self, slate: pd.DataFrame) -> pd.DataFrame:
         """This form's past slate, with `availability` 0 for those who sat hurt. It leaks: never forecast from it."""

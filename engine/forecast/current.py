@@ -21,7 +21,6 @@ from engine.domain.players import Player
 from engine.forecast.freshness import Freshness
 from engine.forecast.next_game import project_games
 from engine.forecast.projection_table import ProjectionTable
-from engine.forecast.rosters import past_injury_lists
 from engine.forecast.schedule import coming_games, next_games
 from engine.models.snapshot import Snapshot
 from engine.store.files import replacing
@@ -115,11 +114,9 @@ def build_forecast(snapshot: Snapshot, news: News, now: datetime, previous: Fore
 
 def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:
     rosters = sorted((team_id, sorted(spot.athlete_id for spot in spots)) for team_id, spots in news.rosters.items())
-    injuries = sorted((athlete_id, injury.status.value, injury.back_on) for athlete_id, injury in news.injuries.items())
-    injury_lists = news.injuries_at and sorted(
-        (day, sorted(players)) for day, players in past_injury_lists(snapshot, news).items()
-    )
-    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, injury_lists)
+    injuries = sorted((athlete_id, repr(injury)) for athlete_id, injury in news.injuries.items())
+    report = (bool(news.injuries_at), news.official, sorted(news.not_filed))
+    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, report)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 

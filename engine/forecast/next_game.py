@@ -8,6 +8,7 @@ from engine.domain.news import News
 from engine.features.form import Form
 from engine.features.game_log import importance
 from engine.features.inputs import slate_inputs
+from engine.features.next_game import draft_picks, years_away
 from engine.features.team_inputs import team_inputs
 from engine.forecast.rosters import coming_slate, with_newcomers
 from engine.forecast.schedule import AVERAGE_OPPONENT
@@ -32,18 +33,19 @@ def project_games(snapshot: Snapshot, news: News, games: pd.DataFrame) -> pd.Dat
     inputs = slate_inputs(form, slate)
     missed = (slate.availability < UNLIKELY) & (importance(inputs) >= REGULAR) & (inputs.new_season == 0)
     missed &= inputs.log_games_missed <= np.log1p(NEWS_FOR_GAMES)
-    rows = _projected(snapshot, slate, inputs).assign(missed=missed, importance=importance(inputs))
+    rows = _projected(snapshot, form, slate, inputs).assign(missed=missed, importance=importance(inputs))
     published = snapshot.published_models.predict(slate, snapshot.published_models.inputs(slate, form.bios))
-    return pd.concat([rows, _causes(snapshot, form, slate, rows), published], axis=1)
+    return pd.concat([rows, _causes(snapshot, form, slate, rows.missed), published], axis=1)
 
 
 def project_slate(snapshot: Snapshot, news: News, slate: pd.DataFrame) -> pd.DataFrame:
     """As `project_games`, less the explanations, for a slate whose `availability` is already set."""
-    return _projected(snapshot, slate, slate_inputs(with_newcomers(snapshot.form, news), slate))
+    form = with_newcomers(snapshot.form, news)
+    return _projected(snapshot, form, slate, slate_inputs(form, slate))
 
 
-def _projected(snapshot: Snapshot, slate: pd.DataFrame, inputs: pd.DataFrame) -> pd.DataFrame:
-    expected = snapshot.player_model.predict(slate, inputs)
+def _projected(snapshot: Snapshot, form: Form, slate: pd.DataFrame, inputs: pd.DataFrame) -> pd.DataFrame:
+    expected = snapshot.first_games_model.corrected(form, slate, inputs, snapshot.player_model.predict(slate, inputs))
     ratings = snapshot.game_model.predict(slate, team_inputs(slate, inputs))
     return pd.concat([slate, pd.DataFrame(expected.counts, slate.index, COUNTS)], axis=1).assign(
         plays=expected.plays,
@@ -53,23 +55,24 @@ def _projected(snapshot: Snapshot, slate: pd.DataFrame, inputs: pd.DataFrame) ->
         rating=ratings.reindex(pd.MultiIndex.from_frame(slate[["game_id", "team_id"]])).to_numpy(),
         games_missed=np.expm1(inputs.log_games_missed).round(),
         new_team=inputs.new_team > 0,
+        draft_pick=draft_picks(form, slate),
+        years_away=years_away(form, slate),
     )
 
 
-def _causes(snapshot: Snapshot, form: Form, slate: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+def _causes(snapshot: Snapshot, form: Form, slate: pd.DataFrame, missed: pd.Series) -> pd.DataFrame:
     """Counterfactual predictions, each with one cause made neutral, batched in one call under distinct game ids."""
     changed = {
-        "absences": slate.assign(availability=slate.availability.mask(rows.missed, 1)),
+        "absences": slate.assign(availability=slate.availability.mask(missed, 1)),
         "opponent": slate.assign(opponent_id=AVERAGE_OPPONENT),
         "rest": slate.assign(rest=slate.rest.clip(lower=2), last_three_span=slate.last_three_span.clip(lower=6)),
         "venue": slate.assign(home=0.5),
     }
-    variants = [
-        changed[cause].assign(game_id=slate.game_id * len(CAUSES) + number) for number, cause in enumerate(CAUSES)
-    ]
+    slates = [slate, *(changed[cause] for cause in CAUSES)]
+    variants = [one.assign(game_id=slate.game_id * len(slates) + number) for number, one in enumerate(slates)]
     stacked = pd.concat(variants, ignore_index=True)
-    otherwise = snapshot.player_model.predict(stacked, slate_inputs(form, stacked)).fantasy_points
-    shares = 1 - otherwise.reshape(len(CAUSES), -1) / expectation_of(rows).fantasy_points
+    points = snapshot.player_model.predict(stacked, slate_inputs(form, stacked)).fantasy_points.reshape(len(slates), -1)
+    shares = 1 - points[1:] / points[0]
     return pd.DataFrame(shares.T, slate.index, [f"due_to_{cause}" for cause in CAUSES])
 
 

@@ -57,6 +57,9 @@ class ProjectionRow(NamedTuple):
     minutes: float
     games_missed: float
     new_team: bool
+    # His overall pick, or UNDRAFTED, and the years since he last played, which are missing before his first game.
+    draft_pick: float
+    years_away: float
     # The rest explain a projection, and are at their defaults in a what-if.
     # Whether he is a regular whose likely absence is recent enough to mention, and his importance to the team.
     missed: bool = False

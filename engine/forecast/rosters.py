@@ -1,33 +1,25 @@
 """Tonight's slate: who is on each roster, and how likely each is to dress and be healthy."""
 
 from dataclasses import replace
-from datetime import date
 
 import numpy as np
 import pandas as pd
 
-from engine.domain.injuries import Status
+from engine.domain.injuries import Cause
 from engine.domain.news import News
-from engine.features.availability import availability_inputs, health_inputs, inferred_rosters
-from engine.features.decay import latest_before
+from engine.features.availability import inferred_rosters
 from engine.features.form import Form
-from engine.features.teammates import TeamRosters
+from engine.features.listings import FACTS, Report, listed_facts, usual_chance
+from engine.features.next_game import next_game_inputs
 from engine.models.snapshot import Snapshot
 from engine.store.tables import PLAYERS
 
-# The league's own meaning of each word, except day-to-day, which covers both questionable and probable.
-CHANCE_WHEN_LISTED = {Status.OUT: 0.0, Status.DOUBTFUL: 0.2, Status.DAY_TO_DAY: 0.6, Status.PROBABLE: 0.9}
-CHANCE_WHEN_LISTED |= {Status.QUESTIONABLE: 0.5, Status.AVAILABLE: 1.0}
 # By a player's usual minutes, the share of his absences that an injury list does not show, mostly the G League.
 # Measured on the inactive lists of 2024.
-UNLISTED_ABSENCES = ((5, 10, 14, 18, 22, 27), (0.89, 0.77, 0.6, 0.25, 0.2, 0.06))
-# That share is multiplied by this if his last absence was on the list: being taken off it means that he is back.
-CLEARED = 0.1
-# The usual, least and most players in a box score, and how far a roster's total is pulled towards the usual.
-DRESSED, DRESSED_RANGE, TOWARDS_USUAL = 13, (12, 15), 0.35
+UNLISTED_ABSENCES = ((5, 10, 14, 18, 22, 27), (0.89, 0.77, 0.6, 0.25, 0.2, 0.02))
+# The usual number of players in a box score.
+DRESSED = 13
 DEEP_RESERVE_CHANCE = 0.05
-# A prior: the injury list starts as if it had correctly shown this many players who then sat hurt.
-PRIOR_LISTED = 5
 
 
 def with_newcomers(form: Form, news: News) -> Form:
@@ -50,73 +42,45 @@ def rostered(form: Form, games: pd.DataFrame, news: News) -> pd.DataFrame:
     return slate.sort_values(["day", "game_id", "team_id", "athlete_id"], ignore_index=True)
 
 
+def with_listings(slate: pd.DataFrame, news: News) -> pd.DataFrame:
+    """The slate with what the news says of each row, as `next_game_inputs` takes it."""
+    facts = listed_facts(slate.athlete_id, news.injuries)
+    report = Report.OFFICIAL if news.official else Report.ESPN if news.injuries_at or news.injuries else Report.NONE
+    # Like ESPN's list, a report left over from the last game says who is hurt, but not who is in the G League now.
+    left_over = slate.team_id.isin(news.not_filed)
+    return slate.assign(
+        **facts.mask(left_over & (facts.cause == Cause.G_LEAGUE), axis=0),
+        report=np.where(left_over, min(report, Report.ESPN), report),
+        on_roster=slate.team_id.isin(news.rosters),
+    )
+
+
 def coming_slate(snapshot: Snapshot, form: Form, games: pd.DataFrame, news: News) -> pd.DataFrame:
     """A row for each rostered player in each of `games`, with `availability`: the chance that he dresses healthy.
 
     `form` is the snapshot's, passed through `with_newcomers`.
     """
-    slate = rostered(form, games, news)
-    inputs = availability_inputs(form, slate, slate.day, np.zeros(len(slate)))
-    availability = snapshot.dress_model.predict(slate, inputs)
-    usual = inputs.minutes_ewm_25.fillna(5).to_numpy()
-    listed = listed_chance(slate, news)
-    if news.injuries_at:
-        availability = _if_unlisted(
-            availability, _unlisted_absences(form, slate, news, usual, inputs.log_games_missed > 0)
-        )
-        on_live_roster = slate.team_id.isin(news.rosters).to_numpy()
-        availability = np.where(on_live_roster | (inputs.new_season == 0), availability, 0)
-        availability = np.where(on_live_roster, _towards_usual_roster_size(slate, availability, listed), availability)
-    # Before a team's first game, last spring's absences say nothing: its best thirteen dress.
-    role = pd.Series(np.where(listed == 0, -1, usual * inputs.dressed_ewm_40.fillna(0.5) ** 0.5))
+    slate, model = rostered(form, games, news), snapshot.availability_model
+    listed = with_listings(slate, news)
+    # Reports are learnt with whole rosters. Other rows are forecast as if there were none, and then adjusted.
+    learnt = listed.on_roster & model.knows_reports
+    seen = listed.assign(**listed[list(FACTS)].where(learnt, axis=0), report=listed.report.where(learnt, Report.NONE))
+    inputs = next_game_inputs(form, seen)
+    availability = model.predict(slate, inputs)
+    availability = np.where(learnt, availability, _by_status_alone(availability, listed, inputs))
+    # Box scores cannot say who has left over the summer, so by them alone a team opens with its best thirteen.
+    guessed = (inputs.team_season_games == 0) & ~learnt
+    usual = usual_chance(listed)
+    role = (inputs.role_minutes * inputs.dressed_ewm_40.fillna(1) ** 0.5).where(usual > 0, -1)
     depth = role.groupby([slate.game_id, slate.team_id]).rank(ascending=False, method="first")
-    availability = np.where(
-        inputs.team_season_games == 0, np.where(depth <= DRESSED, 1, DEEP_RESERVE_CHANCE), availability
-    )
-    dresses = np.where(np.isnan(listed), availability, listed)
-    healthy = snapshot.health_model.predict(slate, health_inputs(form, slate.assign(availability=dresses)))
-    if news.injuries_at:
-        healthy = _if_unlisted(healthy, unlisted_share(snapshot, news))
-    return slate.assign(availability=np.where(np.isnan(listed), dresses * healthy, listed))
+    opening = np.where(depth <= DRESSED, usual, np.minimum(usual, DEEP_RESERVE_CHANCE))
+    return slate.assign(availability=np.where(guessed, opening, availability))
 
 
-def past_injury_lists(snapshot: Snapshot, news: News) -> dict[date, frozenset[int]]:
-    """The injury lists of days whose box scores are in."""
-    return {day: players for day, players in news.listed_on.items() if day <= snapshot.last_day}
-
-
-def unlisted_share(snapshot: Snapshot, news: News) -> float:
-    """Of the players who lately sat hurt, the share that their day's injury list did not show."""
-    lists = past_injury_lists(snapshot, news)
-    shown = [player in players for day, players in lists.items() for player in snapshot.excused_on.get(day, ())]
-    return shown.count(False) / (len(shown) + PRIOR_LISTED)
-
-
-def listed_chance(slate: pd.DataFrame, news: News) -> np.ndarray:
-    """The chance to dress that the injury list gives each row; missing for a player who is not on it."""
-    chance = slate.athlete_id.map({player: CHANCE_WHEN_LISTED[hurt.status] for player, hurt in news.injuries.items()})
-    return chance.to_numpy(float)
-
-
-def _unlisted_absences(
-    form: Form, slate: pd.DataFrame, news: News, usual_minutes: np.ndarray, missed_last: pd.Series
-) -> np.ndarray:
-    """The share of each player's absences that the list would not show, going by whether it showed his last."""
-    share = np.interp(usual_minutes, *UNLISTED_ABSENCES)
-    last_game = latest_before(form.teams[["owner", "day"]], slate.team_id, slate.day).day
-    for day, players in news.listed_on.items():
-        has_list = (missed_last & (last_game == pd.Timestamp(day))).to_numpy()
-        share = np.where(has_list, np.where(slate.athlete_id.isin(players), CLEARED * share, np.sqrt(share)), share)
-    return share
-
-
-def _towards_usual_roster_size(slate: pd.DataFrame, availability: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """Pulls each roster's total towards the usual: short-handed teams call players up, healthy ones leave some out."""
-    rosters, dresses = TeamRosters(slate), np.where(np.isnan(listed), availability, listed)
-    total = rosters.total(dresses)
-    return rosters.shift_to_total(dresses, (total + TOWARDS_USUAL * (DRESSED - total)).clip(*DRESSED_RANGE))
-
-
-def _if_unlisted(chance: np.ndarray, unlisted: np.ndarray | float) -> np.ndarray:
-    """Bayes' rule: the chance that he is available if he is not on a list that misses `unlisted` of absences."""
-    return chance / (chance + (1 - chance) * unlisted)
+def _by_status_alone(without_news: np.ndarray, listed: pd.DataFrame, inputs: pd.DataFrame) -> np.ndarray:
+    """A status has its usual chance, and being off the list raises the chance `without_news` by Bayes' rule."""
+    missed = np.where(listed.report == Report.NONE, 1, np.interp(inputs.role_minutes, *UNLISTED_ABSENCES))
+    unlisted = without_news / (without_news + (1 - without_news) * missed)
+    # Long gone from his last team's box scores, yet not hurt: he has left it.
+    gone = ~listed.on_roster & (inputs.new_season == 1)
+    return np.where(listed.status.notna(), usual_chance(listed), np.where(gone, without_news, unlisted))

@@ -25,7 +25,7 @@ def _people(history: History) -> pd.DataFrame:
     return people.fillna({"name": "Unnamed player"})[["athlete_id", "name", "team_id", "position", "season", "current"]]
 
 
-# How each table is made, by name.
+# How each table is made from the history, by its name.
 RECORDS: dict[str, Callable[[History], pd.DataFrame]] = {
     "games": lambda history: _recent(history).games,
     "logs": lambda history: _recent(history).box,

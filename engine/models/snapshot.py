@@ -1,6 +1,5 @@
 """A snapshot's models and tables, each loaded on first use."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -15,11 +14,11 @@ from engine.domain.counts import stat_lines_of
 from engine.domain.players import Player
 from engine.domain.scoring import COLUMN, Scoring
 from engine.features.form import Form
-from engine.models.availability.dressing import DressModel
 from engine.models.availability.games_ahead import GamesAheadModel
-from engine.models.availability.health import HealthModel
+from engine.models.availability.next_game import AvailabilityModel
 from engine.models.game.model import GameModel
 from engine.models.player.distribution import Distribution
+from engine.models.player.first_games import FirstGamesModel
 from engine.models.player.model import PlayerModel
 from engine.models.published.models import PublishedModels
 from engine.models.season.model import SeasonModel
@@ -149,15 +148,6 @@ class Snapshot:
         return columns | {"day": played.day.to_numpy("datetime64[D]"), "stat_lines": stat_lines_of(played)}
 
     @cached_property
-    def excused_on(self) -> dict[date, list[int]]:
-        """By day, who was in a box score but sat for a reason other than the coach's choice."""
-        excused, by_day = self.logs.excused.to_numpy(), defaultdict(list)
-        days = self.logs.day.to_numpy("datetime64[D]")[excused].tolist()
-        for day, athlete_id in zip(days, self.logs.athlete_id[excused], strict=True):
-            by_day[day].append(athlete_id)
-        return dict(by_day)
-
-    @cached_property
     def last_day(self) -> date:
         return self.logs.day.iloc[-1].date()
 
@@ -204,8 +194,8 @@ class Snapshot:
         return self._part(Distribution)
 
     @cached_property
-    def dress_model(self) -> DressModel:
-        return self._part(DressModel)
+    def availability_model(self) -> AvailabilityModel:
+        return self._part(AvailabilityModel)
 
     @cached_property
     def games_ahead_model(self) -> GamesAheadModel:
@@ -216,8 +206,8 @@ class Snapshot:
         return self._part(SeasonModel)
 
     @cached_property
-    def health_model(self) -> HealthModel:
-        return self._part(HealthModel)
+    def first_games_model(self) -> FirstGamesModel:
+        return self._part(FirstGamesModel)
 
     @cached_property
     def game_model(self) -> GameModel:

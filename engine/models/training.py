@@ -11,10 +11,10 @@ from engine.core.progress import Progress, portion
 from engine.features.form import Form
 from engine.features.slate import Knowing
 from engine.features.team_inputs import team_inputs
-from engine.models.availability.dressing import DressModel, PastRosters
-from engine.models.availability.health import HealthModel
+from engine.models.availability.next_game import AvailabilityModel
 from engine.models.game.model import GameModel, finished_games
 from engine.models.player.examples import Examples
+from engine.models.player.first_games import FirstGamesModel
 from engine.models.player.model import PlayerModel
 from engine.models.published.models import PublishedModels
 from engine.models.published.tuning import tuned_settings
@@ -65,9 +65,8 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         model.distribution(examples).save(draft)
         GameModel.fit(finished_games(history), team_inputs(examples.slate, examples.inputs)).save(draft)
         progress("Learning who dresses", 0.87, 1)
-        rosters = PastRosters.of(history, form)
-        DressModel.fit(rosters, form).save(draft)
-        HealthModel.fit(form, examples.slate).save(draft)
+        AvailabilityModel.fit(history.listings, form, examples.slate).save(draft)
+        FirstGamesModel.fit(form, examples, model).save(draft)
         progress("Learning the rest of the season", 0.89, 1)
         save_season_models(history, form, draft)
         form.latest().save(draft)

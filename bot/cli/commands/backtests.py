@@ -1,15 +1,12 @@
 """The backtests."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from bot.cli.terminal.options import AsJson, ParquetOut, Seasons
 from bot.cli.terminal.session import open_context
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 backtest = typer.Typer()
 
@@ -23,6 +20,7 @@ def players(
     knowing: Annotated[Literal["morning", "lineups"], typer.Option(help="Whether starters are known.")] = "morning",
 ) -> None:
     """DraftKings points and stat lines for everyone who dressed."""
+    from bot.cli.terminal.output import write_forecasts
     from bot.cli.terminal.progress import progress_bar
     from engine.core.clock import parse_seasons
     from engine.evaluation.backtests.players import backtest_players
@@ -30,7 +28,7 @@ def players(
 
     years = parse_seasons(seasons)
     with progress_bar() as progress:
-        _write(backtest_players(open_context().history(), years, Knowing(knowing), progress), out)
+        write_forecasts(backtest_players(open_context().history(), years, Knowing(knowing), progress), out)
 
 
 @backtest.command()
@@ -40,11 +38,12 @@ def halftime(
     lines: Annotated[bool, typer.Option(help="Use the closing spreads that were imported.")] = True,
 ) -> None:
     """The home team's chance at the break of every game."""
+    from bot.cli.terminal.output import write_forecasts
     from engine.core.clock import parse_seasons
     from engine.evaluation.backtests.halftime import backtest_halftime
 
     years = parse_seasons(seasons)
-    _write(backtest_halftime(open_context().history(), years, betting_lines=lines), out)
+    write_forecasts(backtest_halftime(open_context().history(), years, betting_lines=lines), out)
 
 
 @backtest.command()
@@ -69,7 +68,8 @@ def live(
     """Replay days through the live path, and compare with the morning backtest."""
     from bot.cli.terminal.output import print_figures
     from bot.cli.terminal.progress import progress_bar
-    from engine.evaluation.backtests.replay import Replay, read_inactives, replay_live
+    from engine.evaluation.backtests.live import read_inactives, replay_live
+    from engine.evaluation.backtests.replay import Replay
 
     history = open_context().history()
     absent = read_inactives(inactives, history, season)
@@ -94,16 +94,9 @@ def weeks(season: Season, as_json: AsJson = False) -> None:
 @backtest.command()
 def lineups(season: Season, out: ParquetOut) -> None:
     """The actual points of our DraftKings lineup and a season-average one, day by day."""
+    from bot.cli.terminal.output import write_forecasts
     from bot.cli.terminal.progress import progress_bar
     from engine.evaluation.backtests.lineups import backtest_lineups
 
     with progress_bar() as progress:
-        _write(backtest_lineups(open_context().history(), season, progress), out)
-
-
-def _write(forecasts: "pd.DataFrame", out: Path) -> None:
-    from engine.store.files import replacing
-
-    with replacing(out) as draft:
-        forecasts.to_parquet(draft, index=False)
-    typer.echo(f"Wrote {len(forecasts):,} rows to {out}.")
+        write_forecasts(backtest_lineups(open_context().history(), season, progress), out)

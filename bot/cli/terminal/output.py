@@ -5,16 +5,26 @@ import re
 from dataclasses import is_dataclass
 from datetime import date, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import typer
 
 from bot.cards.card import Card
 from engine.core.clock import NEW_YORK
+from engine.store.files import replacing
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def print_json(answer: Any) -> None:
     typer.echo(json.dumps(_jsonable(answer), ensure_ascii=False))
+
+
+def write_forecasts(forecasts: "pd.DataFrame", out: Path) -> None:
+    with replacing(out) as draft:
+        forecasts.to_parquet(draft, index=False)
+    typer.echo(f"Wrote {len(forecasts):,} rows to {out}.")
 
 
 def print_card(card: Card, chart_file: Path | None = None) -> None:

@@ -92,6 +92,12 @@ class BoostedModel(Model[np.ndarray]):
         return cls(BoostedTrees.load(folder / cls.file_name))
 
 
+def log_odds(chance: np.ndarray) -> np.ndarray:
+    """[row]: a chance as a base margin, kept finite."""
+    chance = chance.clip(1e-4, 1 - 1e-4)
+    return np.log(chance / (1 - chance))
+
+
 def _xgboost() -> Any:
     # By default OpenMP's threads spin while they wait, which is many times slower when anything else wants a core.
     os.environ.setdefault("GOMP_SPINCOUNT", "40000")

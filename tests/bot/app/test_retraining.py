@@ -54,10 +54,9 @@ context = Context.of(Settings(data_dir=data_dir, offline=True, now=now, sources=
 served = context.snapshot()
 training.PlayerModel.fit = lambda *_: served.player_model
 training.PublishedModels.fit = lambda *_: served.published_models
-training.DressModel.fit = lambda *_: served.dress_model
+training.AvailabilityModel.fit = lambda *_: served.availability_model
 season_models = served.games_ahead_model, served.season_model
 training.save_season_models = lambda *given: [model.save(given[-1]) for model in season_models]
-training.HealthModel.fit = lambda *_: served.health_model
 
 def deadly(call):
     def counted(*arguments):

@@ -3,7 +3,7 @@ import pytest
 
 from engine.models.base.model import WrongInputsError
 
-MODELS = ["player_model", "dress_model", "health_model", "game_model", "published_models"]
+MODELS = ["player_model", "availability_model", "first_games_model", "game_model", "published_models"]
 MODELS += ["games_ahead_model", "season_model"]
 
 
