@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cached_property
 
 from engine.domain.injuries import Injury, Status
-
-INJURY_LISTS_KEPT = timedelta(days=14)
 
 
 class Phase(StrEnum):
@@ -59,8 +57,6 @@ class News:
     scoreboard_day: date | None = None
     # Why the last fetch failed, in plain words.
     trouble: str | None = None
-    # Who was on the injury list on each recent day that it was fetched.
-    listed_on: Mapping[date, frozenset[int]] = field(default_factory=dict)
     # By team, when its roster was fetched.
     rosters_at: Mapping[int, datetime] = field(default_factory=dict)
     # Whether `injuries` is the full official report. ESPN's list lacks the G League and half of the official words.

@@ -13,7 +13,7 @@ from pydantic import TypeAdapter, ValidationError
 from engine.core.caching import Cache
 from engine.core.clock import Clock, night_of, slate_day
 from engine.core.errors import SourceError
-from engine.domain.news import INJURY_LISTS_KEPT, LiveGame, News, Phase, RosterSpot
+from engine.domain.news import LiveGame, News, Phase, RosterSpot
 from engine.domain.teams import TEAMS
 from engine.sources.espn.feed_checks import INJURIES_TRUSTED, CollapsedFeedError, check_injuries, check_scoreboard
 from engine.sources.espn.injuries import Word, with_official_word
@@ -187,13 +187,11 @@ def _fetch_games(espn: "Espn", news: News, now: datetime) -> News:
 def _fetch_injuries(espn: "Espn", news: News, now: datetime, words: dict[int, Word]) -> News:
     """Also replaces the contents of `words`."""
     entries = espn.injuries()
-    injuries, today = {athlete_id: entry.injury for athlete_id, entry in entries.items()}, slate_day(now)
+    injuries = {athlete_id: entry.injury for athlete_id, entry in entries.items()}
     check_injuries(injuries, news, now)
     words.clear()
     words.update({athlete_id: entry.word for athlete_id, entry in entries.items() if entry.word})
-    listed_on = {day: players for day, players in news.listed_on.items() if day > today - INJURY_LISTS_KEPT}
-    listed_on[today] = listed_on.get(today, frozenset()).union(injuries)
-    return replace(news, injuries=injuries, injuries_at=now, listed_on=listed_on)
+    return replace(news, injuries=injuries, injuries_at=now)
 
 
 def _fetch_rosters(espn: "Espn", news: News, now: datetime) -> News:

@@ -9,7 +9,6 @@ from engine.domain.news import News, RosterSpot
 from engine.features.form import Form
 from engine.features.listings import USUAL_CHANCE
 from engine.features.slate import past_slate
-from engine.forecast.current import build_forecast
 from engine.forecast.rosters import coming_slate, with_listings
 from engine.forecast.schedule import next_games
 from engine.models.availability.next_game import AvailabilityModel
@@ -27,12 +26,20 @@ def regulars(forecast):
     return rows[rows.is_next & (rows.minutes > 28) & (rows.play_probability > 0.8)].drop_duplicates("team_id")
 
 
+def rosters_of(forecast):
+    rows = forecast.projections.frame.query("is_next and games_missed < 9")
+    return {
+        team_id: tuple(RosterSpot(athlete_id, "", "G") for athlete_id in team.athlete_id)
+        for team_id, team in rows.groupby("team_id")
+    }
+
+
 def test_real_statuses_have_about_their_usual_chances(real_forecast):
-    who = regulars(real_forecast).athlete_id
+    who, rosters = regulars(real_forecast).athlete_id, rosters_of(real_forecast)
 
     def chances(status):
         injuries = dict.fromkeys(who, Injury(status, cause=Cause.INJURY))
-        return availability(real_forecast, News(injuries=injuries, injuries_at=real_forecast.now))[who]
+        return availability(real_forecast, News(rosters, injuries, real_forecast.now))[who]
 
     assert (chances(Status.OUT) == 0).all()
     assert chances(Status.DOUBTFUL).mean() < 0.12
@@ -41,11 +48,7 @@ def test_real_statuses_have_about_their_usual_chances(real_forecast):
 
 
 def test_a_player_who_comes_off_the_list_is_expected_back(real_forecast):
-    rows = real_forecast.projections.frame
-    rosters = {
-        team_id: tuple(RosterSpot(athlete_id, "", "G") for athlete_id in team.athlete_id)
-        for team_id, team in rows[rows.is_next & (rows.games_missed < 9)].groupby("team_id")
-    }
+    rows, rosters = real_forecast.projections.frame, rosters_of(real_forecast)
     away = rows.athlete_id[rows.games_missed.between(1, 8) & (rows.minutes > 22)]
     assert availability(real_forecast, News(rosters, injuries_at=real_forecast.now))[away].mean() > 0.8
     assert availability(real_forecast, News(rosters))[away].mean() < 0.6
@@ -76,14 +79,12 @@ def test_a_report_left_over_from_the_last_game_keeps_the_hurt_out_but_not_the_g_
 
 
 def test_a_short_handed_team_dresses_its_last_men(real_forecast):
-    snapshot, now, rows = real_forecast.snapshot, real_forecast.now, real_forecast.projections.frame
-    rows = rows[rows.is_next]
+    rows = real_forecast.projections.frame.query("is_next")
     team = rows[rows.team_id == rows.team_id.value_counts().idxmax()].nlargest(17, "availability")
     rosters = {team.team_id.iloc[0]: tuple(RosterSpot(athlete_id, "", "G") for athlete_id in team.athlete_id)}
 
     def last_mens_chance(hurt):
-        news = News(rosters, dict.fromkeys(team.athlete_id[:hurt], Injury(Status.OUT)), now)
-        rows = build_forecast(snapshot, news, now).projections.frame
-        return rows.availability[rows.athlete_id.isin(team.athlete_id[-4:])].mean()
+        news = News(rosters, dict.fromkeys(team.athlete_id[:hurt], Injury(Status.OUT)), real_forecast.now)
+        return availability(real_forecast, news)[team.athlete_id[-4:]].mean()
 
     assert last_mens_chance(hurt=5) > last_mens_chance(hurt=0) + 0.25

@@ -135,19 +135,6 @@ def test_old_injury_news_is_not_trusted(feeds_at, loopback):
     assert (news.injuries, news.injuries_at) == ({}, None)
 
 
-def test_each_days_injury_list_is_remembered_for_two_weeks(feeds_at, loopback):
-    def listed_on(later, statuses):
-        loopback.routes["*"] = {"events": []}
-        loopback.routes["/injuries"] = injury_list(statuses)
-        feeds_at(NOW + later).refresh()
-        return list(feeds_at(NOW + later).saved().listed_on.values())
-
-    assert listed_on(timedelta(0), {5: "Out"}) == [{5}]
-    assert listed_on(timedelta(hours=3), {6: "Out"}) == [{5, 6}]
-    assert listed_on(timedelta(days=1), {}) == [{5, 6}, set()]
-    assert listed_on(timedelta(days=14), {7: "Out"}) == [set(), {7}]
-
-
 def test_after_a_refusal_espn_is_left_alone(espn, loopback):
     loopback.routes["*"] = Response(status=403)
     for _ in range(3):
