@@ -23,22 +23,20 @@ def draw_games_played(chance: np.ndarray, games_missed: np.ndarray, noise: np.nd
     """[player, game, draw]: whether he plays, in as many games as `noise` has.
 
     `chance` is [player, game] for all his games left, and then missing; `games_missed` is [player], in a row so far;
-    `noise` is [player, game, draw], uniform from 0 to 1.
+    `noise` is [player, game, draw], in log odds: the draws in which it is highest are the ones that play.
     """
     players, games, draws = noise.shape
     onset = ONSET * (1 - _settled_chance(chance))
     wanted = np.round(np.nan_to_num(chance) * draws).astype(int)
     playing = np.repeat(games_missed[:, None] == 0, draws, axis=1)
     run = np.where(playing, _USUAL_RUN, games_missed[:, None]).astype(np.float32)
-    odds = noise.clip(1e-6, 1 - 1e-6)
-    odds = np.log(odds / (1 - odds))
     played, everyone = np.empty(noise.shape, dtype=bool), np.arange(players)
     for game in range(games):
         were_in = playing.sum(axis=1)
         were_out, goal = draws - were_in, wanted[:, game]
         staying = np.round(were_in * (1 - onset)).astype(int).clip(goal - were_out, goal)
         slope = playing * np.float32(STAYING_GROWTH + RETURN_DECAY) - np.float32(RETURN_DECAY)
-        scores = odds[:, game] + slope * np.log(run) + playing * np.float32(_APART)
+        scores = noise[:, game] + slope * np.log(run) + playing * np.float32(_APART)
         ranked = np.sort(scores, axis=1)
         # Each group's best score that does not play.
         last_out, last_in = were_out - (goal - staying) - 1, draws - staying - 1

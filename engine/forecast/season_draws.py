@@ -16,8 +16,8 @@ from engine.forecast.rest_of_season import RestOfSeason
 from engine.forecast.typical_games import draw_games, lines_over
 from engine.models.player.distribution import DRAWS
 
-# The share of the season model's doubt about his level that is not already in the spread of single games.
-LEVEL_SCALE = 1.0
+# One who does better than forecast also plays more often: log odds for each standard deviation of his level.
+LEVEL_ODDS = 0.2
 _ABSENCES, _LEVEL, _GAMES = range(3)
 
 
@@ -51,6 +51,8 @@ def draw_season(projections: ProjectionTable, ahead: RestOfSeason, rows: Sequenc
             DRAWS, size=(games, DRAWS), dtype=np.int16
         )
         normal[player] = np.random.default_rng([athlete_id, _LEVEL]).standard_normal(DRAWS, np.float32)
+    noise = noise.clip(1e-6, 1 - 1e-6)
+    noise = np.log(noise / (1 - noise)) + np.float32(LEVEL_ODDS) * normal[:, None]
     played = draw_games_played(chance, np.nan_to_num(projections.column("games_missed")[rows]), noise)
 
     players, columns = np.nonzero(scheduled[:, days.start : days.stop])
@@ -61,7 +63,7 @@ def draw_season(projections: ProjectionTable, ahead: RestOfSeason, rows: Sequenc
         return spread.transpose(2, 0, 1)
 
     # Log-normal, with a mean of one.
-    std = np.sqrt(np.log1p((LEVEL_SCALE * ahead.level_std[rows, None]) ** 2)).astype(np.float32)
+    std = np.sqrt(np.log1p(ahead.level_std[rows, None] ** 2)).astype(np.float32)
     return SeasonDraws(by_day(played), np.exp(std * normal - std**2 / 2).T, by_day(donors))
 
 

@@ -14,7 +14,7 @@ DRAWS = 2000
 
 def played(chance, games_missed=0):
     """[game, draw]"""
-    noise = np.random.default_rng(0).random((1, len(chance), DRAWS), np.float32)
+    noise = np.random.default_rng(0).logistic(size=(1, len(chance), DRAWS))
     return draw_games_played(np.array([chance], dtype=float), np.array([games_missed]), noise)[0]
 
 
