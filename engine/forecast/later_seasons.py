@@ -9,6 +9,7 @@ from engine.domain.scoring import STATS
 from engine.forecast.current import Forecast
 from engine.forecast.rest_of_season import rest_of_season
 from engine.forecast.rosters import with_newcomers
+from engine.forecast.saved_arrays import Arrays, saved_arrays
 from engine.models.similarity.careers import SEASON_GAMES, CareerPaths, Careers, share_of_season
 from engine.models.similarity.seasons import described
 from engine.store.tables import FINAL, REGULAR_SEASON
@@ -28,7 +29,13 @@ class LaterSeasons(CareerPaths):
 
 def later_seasons(forecast: Forecast) -> LaterSeasons:
     """From each player's forecast level this season, and his games in it, both played and expected."""
-    return forecast.derived.get_or_make((LaterSeasons, forecast.today), lambda: _project(forecast))
+
+    def make() -> LaterSeasons:
+        arrays = saved_arrays(forecast, "later_seasons", lambda: _project(forecast))
+        first = regular_season_left(forecast)[0] + 1
+        return LaterSeasons(**arrays, seasons=range(first, first + arrays["games"].shape[1]))
+
+    return forecast.derived.get_or_make((LaterSeasons, forecast.today), make)
 
 
 def regular_season_left(forecast: Forecast) -> tuple[int, range]:
@@ -42,7 +49,7 @@ def regular_season_left(forecast: Forecast) -> tuple[int, range]:
     return int(seasons[0]), rest_of_season(forecast).days(forecast.today, last_day)
 
 
-def _project(forecast: Forecast) -> LaterSeasons:
+def _project(forecast: Forecast) -> Arrays:
     snapshot, ahead, (season, days) = forecast.snapshot, rest_of_season(forecast), regular_season_left(forecast)
     table, players = snapshot.seasons.table, forecast.projections.frame[["athlete_id"]]
     if days:
@@ -56,8 +63,7 @@ def _project(forecast: Forecast) -> LaterSeasons:
     averages = averages.assign(season=season, games=SEASON_GAMES * share, share_played=share)
     start = described(averages, with_newcomers(snapshot.form, forecast.news).bios)
     paths = Careers.fit(table[table.season < season]).project(start)
-    seasons = range(season + 1, season + 1 + paths.games.shape[1])
-    return LaterSeasons(**vars(paths), seasons=seasons, age=start.age.to_numpy())
+    return vars(paths) | {"age": start.age.to_numpy(float)}
 
 
 def _share_of_games(forecast: Forecast, season: int, days: range) -> pd.Series:

@@ -1,0 +1,30 @@
+"""Arrays computed from a forecast, kept on disk so that a terminal command need not load a model to have them again."""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from zipfile import BadZipFile
+
+import numpy as np
+
+from engine.forecast.current import TABLES_KEPT, Forecast
+from engine.store.files import replacing
+
+Arrays = dict[str, np.ndarray]
+
+
+def saved_arrays(forecast: Forecast, name: str, make: Callable[[], Arrays]) -> Arrays:
+    """What `make` gave in any process for the same day, projections, injuries and schedule."""
+    news, games = forecast.news, forecast.coming[["game_id", "tip"]].astype("int64").to_numpy()
+    facts = (forecast.fingerprint, forecast.today, sorted(news.injuries.items()), news.official, games.tobytes())
+    folder = forecast.snapshot.published.folder.parent.parent / "live" / name
+    path = folder / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}.npz"
+    with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
+        return dict(np.load(file))
+    arrays = make()
+    with suppress(OSError):
+        with replacing(path) as draft:
+            np.savez(draft, allow_pickle=False, **arrays)
+        for old in sorted(folder.iterdir(), key=lambda file: file.stat().st_mtime)[:-TABLES_KEPT]:
+            old.unlink()
+    return arrays
