@@ -1,5 +1,7 @@
 """Cards for /predict over a week or the rest of the season."""
 
+from datetime import timedelta
+
 from bot.cards.card import Card, Tone
 from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, plain, span, versus
 from bot.extensions.players.projection_cards import IN_DOUBT, player_title, stat_line, unprojected_note
@@ -10,6 +12,8 @@ from engine.core.clock import season_label, slate_day
 NO_GAMES = 0.05
 # A smaller chance of playing no game in a later season is not shown.
 NOTABLE_RISK = 0.1
+# After this long without a box score, the games that he last missed were last season's.
+OFF_SEASON = timedelta(days=45)
 
 
 def total_card(answer: WeekTotal | SeasonTotal) -> Card:
@@ -29,38 +33,39 @@ def total_card(answer: WeekTotal | SeasonTotal) -> Card:
 
 def _week(answer: WeekTotal) -> list[str]:
     today = slate_day(answer.freshness.now)
-    dates = f"{day_name(answer.first_day, today)} to {day_name(answer.last_day, today)}"
-    if answer.first_day > today:
-        return [*_totals(answer, "that week"), f"No games are left this week, so this is {dates}."]
-    return [*_totals(answer, "this week"), f"Games still to start, through Sunday, {day_name(answer.last_day, today)}"]
+    first, last = day_name(answer.first_day, today), day_name(answer.last_day, today)
+    if answer.first_day <= today:
+        period, dates = "this week", f"From now through Sunday, {last}"
+    else:
+        period = "next week" if (answer.first_day - today).days <= 7 else f"in the week of {first}"
+        dates = f"The league has no more games this week, so this is {first} to {last}."
+    return [*(_totals(answer, period) if answer.games else [f"**No games to come {period}**", _level(answer)]), dates]
 
 
 def _season(answer: SeasonTotal) -> list[str]:
-    by_total = f"**#{answer.rank}** by total, " if answer.rank and answer.expected_games >= NO_GAMES else ""
-    return [
-        *_totals(answer, f"in {season_label(answer.season)}"),
-        f"Rank: {by_total}**#{answer.rank_per_game}** a game",
-    ]
+    season = season_label(answer.season)
+    by_total = f"**#{answer.rank}** total, " if answer.rank and answer.expected_games >= NO_GAMES else ""
+    if not answer.games:
+        lines = [f"**No games are scheduled in {season}**", _level(answer)]
+    else:
+        lines = _totals(answer, "to come" if by_total else f"again in {season}")
+    return [*lines, f"{season} rank: {by_total}**#{answer.rank_per_game}** a game"]
 
 
 def _totals(answer: Total, period: str) -> list[str]:
-    scoring = plain(answer.scoring)
-    healthy = f"{answer.mean:.1f} {scoring} points a game when he plays"
-    if not answer.games:
-        return [
-            f"**No games to come {period}**"
-            if isinstance(answer, WeekTotal)
-            else f"**No games are scheduled {period}**",
-            healthy,
-        ]
+    games = counted(answer.games, "game")
     if answer.expected_games < NO_GAMES:
-        return [f"**Not expected to play {period}**", f"{answer.team}: {counted(answer.games, 'game')} left", healthy]
+        return [f"**Not expected to play {period}**", f"His team has {games} left", _level(answer)]
     digits = 0 if answer.expected_games >= 10 else 1
     return [
-        f"**{answer.total:,.0f} {scoring} points** {'to come ' if isinstance(answer, SeasonTotal) else ''}{period}",
+        f"**{answer.total:.0f} {plain(answer.scoring)} points** {period}",
         f"80% range: {span(answer.p10, answer.p90)}",
-        f"**{answer.expected_games:.{digits}f}** of {counted(answer.games, 'game')} · **{answer.mean:.1f}** a game",
+        f"**{answer.expected_games:.{digits}f}** of {games} · **{answer.mean:.1f}** a game",
     ]
+
+
+def _level(answer: Total) -> str:
+    return f"{answer.mean:.1f} {plain(answer.scoring)} points a game when he plays"
 
 
 def _availability(answer: Total) -> list[str]:
@@ -68,12 +73,13 @@ def _availability(answer: Total) -> list[str]:
     lines = ["His game under way is not counted."] if answer.under_way else []
     if not answer.games:
         return [*lines, injury_status(injury)] if injury else lines
-    missed = f"missed his last {counted(answer.games_missed, 'game')}".replace("last 1 ", "last ")
+    in_a_row = answer.games_missed if today - answer.freshness.box_scores_through < OFF_SEASON else 0
+    missed = "missed his last game" if in_a_row == 1 else f"missed his last {in_a_row} games"
     if injury:
-        lines.append(f"**{injury_status(injury)}**" + (f" · {missed}" if answer.games_missed else ""))
+        lines.append(f"**{injury_status(injury)}**" + (f" · {missed}" if in_a_row else ""))
         if injury.back_on and injury.back_on.date() > today:
             lines.append(f"Listed to return {day_name(injury.back_on.date(), today)} at the earliest")
-    elif answer.games_missed and answer.play_probability < IN_DOUBT:
+    elif in_a_row and answer.play_probability < IN_DOUBT:
         lines.append(f"Has {missed}")
     else:
         return [*lines, *_news(answer)]
@@ -87,7 +93,11 @@ def _availability(answer: Total) -> list[str]:
 
 
 def _news(answer: Total) -> list[str]:
-    return ["Not on the injury list" if answer.freshness.injuries_at else "No injury news: games go by box scores."]
+    return [
+        "Not on the injury list"
+        if answer.freshness.injuries_at
+        else "With no injury news, his games are judged from box scores alone."
+    ]
 
 
 def _game(one: WeekGame) -> str:

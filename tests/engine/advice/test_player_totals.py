@@ -33,7 +33,7 @@ def test_a_week_adds_up_its_games_and_starts_with_the_next(forecast, star):
     assert first.mean == pytest.approx(tonight.mean, abs=0.02)
     assert week.total == pytest.approx(sum(game.mean * game.play_probability for game in week.schedule))
     assert week.p10 < week.total < week.p90 and week.games == len(week.schedule)
-    assert "No injury news" in text
+    assert "With no injury news" in text
 
 
 def test_a_game_under_way_is_left_out(forecast, star):
