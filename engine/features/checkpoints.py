@@ -11,8 +11,9 @@ from engine.domain.injuries import Cause, Status
 from engine.features.availability import inferred_rosters
 from engine.features.decay import latest_before
 from engine.features.form import Form
+from engine.features.listings import FACTS, Report
 from engine.features.player_form import has_minutes
-from engine.features.season_inputs import INJURY_COLUMNS, Coverage, SignedPlayers
+from engine.features.season_inputs import SignedPlayers
 from engine.features.slate import GAME_COLUMNS, slate_games
 from engine.store.history import History
 from engine.store.tables import REGULAR_SEASON
@@ -24,6 +25,8 @@ WITHOUT_NEWS = 3
 # With no roster on file, a player first seen within this many days of opening night is taken as signed by then.
 # So is a regular of last season who is first seen later, and one in his prime who is never seen: they were hurt.
 FIRST_DAYS, REGULAR_MINUTES, PRIME_AGE = 21, 20, 31
+# In place of a Report, for a season in which whoever missed his team's latest game is taken as Out, with no reason.
+ABSENCES_ONLY = (Report.NONE + Report.ESPN) / 2
 _SIDE = ["game_id", "team_id"]
 
 
@@ -55,7 +58,7 @@ class Checkpoints:
         slate = pd.concat([_listed(games[reported], history.listings), _unlisted(games[~reported], box, form)])
         slate = slate.sort_values("latest_day").drop_duplicates(["checkpoint", "athlete_id"], keep="last")
         without_news = inferred_rosters(form, games[games.opening | (games.checkpoint % WITHOUT_NEWS == 0)])
-        without_news = without_news.assign(coverage=Coverage.NONE, **dict.fromkeys(INJURY_COLUMNS))
+        without_news = without_news.assign(report=Report.NONE, **dict.fromkeys(FACTS))
         return cls(SignedPlayers.of(form, slate), SignedPlayers.of(form, without_news), sides, box)
 
     def later_games(self, signed: SignedPlayers, rows: np.ndarray, games_ahead: np.ndarray) -> pd.DataFrame:
@@ -112,11 +115,11 @@ def _next_games(sides: pd.DataFrame, listings: pd.DataFrame) -> pd.DataFrame:
 
 def _listed(games: pd.DataFrame, listings: pd.DataFrame) -> pd.DataFrame:
     """Rosters and statuses from the reports. Half of the teams are cut to what ESPN lists, which has no G League."""
-    listings = listings[[*_SIDE, "athlete_id", *INJURY_COLUMNS]].rename(columns={"game_id": "latest_game"})
-    slate = games.merge(listings.astype(dict.fromkeys(INJURY_COLUMNS, object)))
+    listings = listings[[*_SIDE, "athlete_id", *FACTS]].rename(columns={"game_id": "latest_game"})
+    slate = games.merge(listings.astype(dict.fromkeys(FACTS, object)))
     on_espn = (slate.checkpoint + slate.team_id) % 2 == 0
-    slate.loc[on_espn & (slate.cause == Cause.G_LEAGUE), INJURY_COLUMNS] = None
-    return slate.assign(coverage=np.where(on_espn, Coverage.ESPN, Coverage.OFFICIAL))
+    slate.loc[on_espn & (slate.cause == Cause.G_LEAGUE), list(FACTS)] = None
+    return slate.assign(report=np.where(on_espn, Report.ESPN, Report.OFFICIAL))
 
 
 def _unlisted(games: pd.DataFrame, box: pd.DataFrame, form: Form) -> pd.DataFrame:
@@ -127,7 +130,7 @@ def _unlisted(games: pd.DataFrame, box: pd.DataFrame, form: Form) -> pd.DataFram
     tomorrow = slate.latest_day + pd.Timedelta(days=1)
     last = latest_before(seen.rename(columns={"athlete_id": "owner"}), slate.athlete_id, tomorrow)
     out = (last.day < slate.latest_day) | last.hurt.eq(True)
-    slate = slate.assign(status=out.map({True: Status.OUT.value}), coverage=Coverage.ABSENCES)
+    slate = slate.assign(status=out.map({True: Status.OUT.value}), report=ABSENCES_ONLY)
     return slate[(last.team_id == slate.team_id) & (last.season == slate.season)]
 
 

@@ -1,7 +1,7 @@
 """The inputs that predict a player's games and stat line weeks and months ahead."""
 
 from dataclasses import dataclass
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,6 @@ from engine.features.form import CONTEXT_HALF_LIVES, Form
 from engine.features.player_form import RATE_HALF_LIVES
 from engine.features.teammates import TeamRosters, teammate_context
 
-INJURY_COLUMNS = ["status", "cause", "kind", "region"]
 # The first game of each window of games ahead. A player has one stat line in each.
 WINDOWS = np.array([0, 2, 6, 14, 30])
 UNDRAFTED = 70
@@ -42,21 +41,11 @@ _MINUTES, _POINTS = ("minutes_",), ("points_", "fantasy_points_ewm")
 RATE_INPUTS = [f"{count}_per_min_{window}" for window in RATE_HALF_LIVES for count in COUNTS]
 
 
-class Coverage(IntEnum):
-    """How much the news says of who is hurt."""
-
-    NONE = 0
-    # In a past season with no reports, whoever missed his team's latest game is taken as Out, with no reason.
-    ABSENCES = 1
-    ESPN = 2
-    OFFICIAL = 3
-
-
 @dataclass(frozen=True)
 class SignedPlayers:
     """Rostered players as known before their teams' next games. The three frames match row for row."""
 
-    # The next game's GAME_COLUMNS, `athlete_id`, INJURY_COLUMNS, `coverage`, and the team's `games_left`.
+    # The next game's GAME_COLUMNS, `athlete_id`, his injury's FACTS, the `report`, and the team's `games_left`.
     slate: pd.DataFrame
     # From `Form.players_before`.
     form: pd.DataFrame
@@ -106,7 +95,7 @@ def games_ahead_inputs(signed: SignedPlayers, later: pd.DataFrame) -> pd.DataFra
     """
     slate = signed.slate
     known = signed.inputs[_FOR_GAMES].assign(
-        coverage=slate.coverage,
+        report=slate.report,
         doubt=slate.status.map(_DOUBT).astype(float).fillna(0),
         cause=_numbered(slate.cause, Cause),
         kind=_numbered(slate.kind, Kind),
@@ -155,6 +144,11 @@ def level_inputs(signed: SignedPlayers, games_ahead: np.ndarray, chance: np.ndar
         points_trend=own.fantasy_points_ewm_8 - own.role_points,
     )
     return inputs.astype(np.float32)
+
+
+def role_weights(inputs: pd.DataFrame) -> np.ndarray:
+    """[row] training weights, which favour the players whom fantasy teams hold over the many deep reserves."""
+    return (inputs.role_points.to_numpy() / 20).clip(0.3, 1.6)
 
 
 def _competition(signed: SignedPlayers, chance: np.ndarray) -> pd.DataFrame:

@@ -8,16 +8,8 @@ import pandas as pd
 from engine.domain.counts import FANTASY_WEIGHTS
 from engine.domain.injuries import Status
 from engine.domain.news import News
-from engine.features.season_inputs import (
-    INJURY_COLUMNS,
-    WINDOWS,
-    Coverage,
-    SignedPlayers,
-    games_ahead_inputs,
-    level_inputs,
-    with_return_date,
-)
-from engine.forecast.rosters import rostered, with_newcomers
+from engine.features.season_inputs import WINDOWS, SignedPlayers, games_ahead_inputs, level_inputs, with_return_date
+from engine.forecast.rosters import rostered, with_listings, with_newcomers
 from engine.forecast.schedule import next_games
 from engine.models.season.market import chance_with_opinion, lines_with_opinion, market_opinion
 from engine.models.snapshot import Snapshot
@@ -83,13 +75,9 @@ def _signed(snapshot: Snapshot, news: News, coming: pd.DataFrame) -> SignedPlaye
     form = with_newcomers(snapshot.form, news)
     slate = rostered(form, next_games(snapshot, coming).query("is_next"), news).drop_duplicates("athlete_id")
     left = coming.team_id[coming.season_type == REGULAR_SEASON].value_counts()
-    injuries = {
-        name: slate.athlete_id.map({who: getattr(injury, name) for who, injury in news.injuries.items()})
-        for name in INJURY_COLUMNS
-    }
-    coverage = Coverage.NONE if not news.injuries_at else Coverage.OFFICIAL if news.official else Coverage.ESPN
-    games_left = slate.team_id.map(left).fillna(SEASON_GAMES)
-    return SignedPlayers.of(form, slate.assign(**injuries, coverage=coverage, games_left=games_left))
+    return SignedPlayers.of(
+        form, with_listings(slate, news).assign(games_left=slate.team_id.map(left).fillna(SEASON_GAMES))
+    )
 
 
 def _later_games(slate: pd.DataFrame, coming: pd.DataFrame) -> pd.DataFrame:

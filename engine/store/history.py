@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.clock import slate_day
-from engine.store.listings import listings_of
+from engine.store.listings import listings_of, without_sides
 from engine.store.tables import ADP, FINAL, MATCHED_REPORTS, REGULAR_SEASON, ROSTERS, SCHEDULED
 
 GAME_LENGTH = timedelta(hours=3)
@@ -52,6 +52,10 @@ class History:
         box["opponent_id"] = box.pop("away_id").where(box.home, box.pop("home_id"))
         box = box.sort_values(["day", "game_id", "team_id", "athlete_id"], ignore_index=True)
         return cls(games, box, **others)
+
+    def with_rosters(self, rosters: pd.DataFrame) -> "History":
+        """As if `rosters`, which is ROSTERS, had been imported too."""
+        return replace(self, rosters=ROSTERS.conform(pd.concat([without_sides(self.rosters, rosters), rosters])))
 
     def since(self, season: int) -> "History":
         games, box = (table[table.season >= season].reset_index(drop=True) for table in (self.games, self.box))

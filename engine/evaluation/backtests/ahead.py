@@ -28,18 +28,17 @@ from engine.store.snapshots import SnapshotStore
 from engine.store.tables import REGULAR_SEASON
 
 
-def backtest_ahead(
-    history: History, seasons: Sequence[int], rosters: pd.DataFrame | None, progress: Progress
-) -> pd.DataFrame:
-    """`forecast_ahead` for each season's days, by models fitted before that season."""
+def backtest_ahead(history: History, seasons: Sequence[int], rosters: pd.DataFrame, progress: Progress) -> pd.DataFrame:
+    """`forecast_ahead` for each season's days, by models fitted before that season. `rosters` is ROSTERS."""
     require_earlier_season(history, seasons)
     progress("Building inputs", 0, len(seasons))
+    history = history.with_rosters(rosters)
     form, forecasts = Form.of(history), []
     for number, season in enumerate(seasons):
         progress(f"Forecasting {season}", number, len(seasons))
         days = forecast_days(history, season)
         with _fitted_before(days[0], history, form) as models:
-            forecasts += [forecast_ahead(models, history, form, day, rosters) for day in days]
+            forecasts += [forecast_ahead(models, history, form, day) for day in days]
     return pd.concat(forecasts, ignore_index=True)
 
 
@@ -50,15 +49,13 @@ def forecast_days(history: History, season: int) -> list[date]:
     return [days.min(), *(day for day in firsts if days.min() < day <= days.max())]
 
 
-def forecast_ahead(
-    models: Snapshot, history: History, form: Form, day: date, rosters: pd.DataFrame | None
-) -> pd.DataFrame:
+def forecast_ahead(models: Snapshot, history: History, form: Form, day: date) -> pd.DataFrame:
     """A row for each signed player: `games` that he is expected to play, and `mean` ESPN points in one.
 
     `history` and its `form` may run past `day`.
     """
     now = datetime.combine(day, MORNING, NEW_YORK)
-    known, news = history.as_of(now), past_news(history, now, rosters)
+    known, news = history.as_of(now), past_news(history, now)
     snapshot = models.with_parts(lambda name: RECORDS[name](known), form.latest(pd.Timestamp(day)))
     outlook = season_outlook(snapshot, news, coming_games(snapshot, news, now))
     games, mean = (outlook.chance * outlook.scheduled).sum(axis=1), SYSTEMS["espn"].weighted(outlook.mean_lines)

@@ -1,7 +1,6 @@
 """Forecasts for everyone on a roster, made day by day through the live path."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from datetime import date
 
 import pandas as pd
@@ -22,8 +21,6 @@ from engine.models.player.examples import Examples
 from engine.models.snapshot import Snapshot
 from engine.sources.past_news import as_espn_shows, past_news
 from engine.store.history import History
-from engine.store.listings import without_sides
-from engine.store.tables import ROSTERS
 
 
 def backtest_rosters(
@@ -34,7 +31,7 @@ def backtest_rosters(
     `espn` cuts each day's report to what ESPN's list would show.
     """
     require_earlier_season(history, seasons)
-    history = replace(history, rosters=ROSTERS.conform(pd.concat([without_sides(history.rosters, rosters), rosters])))
+    history = history.with_rosters(rosters)
     days, forecasts = [game_days(history, season, rosters) for season in seasons], []
     for number, season in enumerate(seasons):
         its_progress = portion(progress, number / len(seasons), (number + 1) / len(seasons))

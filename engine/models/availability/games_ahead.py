@@ -7,15 +7,15 @@ import pandas as pd
 
 from engine.features.checkpoints import Checkpoints
 from engine.features.decay import recency_weights
-from engine.features.season_inputs import SignedPlayers, games_ahead_inputs
+from engine.features.season_inputs import SignedPlayers, games_ahead_inputs, role_weights
 from engine.models.base.boosting import BoostedModel, BoostedTrees
 
 # Games drawn for each player at each checkpoint.
 DRAWN = 4
 HALF_LIFE_YEARS = 5
-_SETTINGS = {"objective": "binary:logistic", "max_depth": 6, "eta": 0.1, "min_child_weight": 20, "max_bin": 48}
+_SETTINGS = {"objective": "binary:logistic", "max_depth": 5, "eta": 0.1, "min_child_weight": 20, "max_bin": 48}
 _SETTINGS |= {"colsample_bynode": 0.5, "lambda": 20}
-_TREES = 100
+_TREES = 120
 # All else equal, these never make him likelier to play, and those never less.
 _LOWER = ("doubt", "games_out", "days_out")
 _HIGHER = ("share_this_season", "share_1_ago", "share_2_ago", "share_3_ago", "dressed_ewm_40", "played_ewm_10")
@@ -34,7 +34,8 @@ class GamesAheadModel(BoostedModel):
         played, days = inputs.pop("played").to_numpy(), inputs.pop("day")
         directions = tuple((name in _HIGHER) - (name in _LOWER) for name in inputs)
         settings = _SETTINGS | {"monotone_constraints": directions}
-        return cls(BoostedTrees.fit(inputs, played, settings, _TREES, recency_weights(days, HALF_LIFE_YEARS)))
+        weight = role_weights(inputs) * recency_weights(days, HALF_LIFE_YEARS)
+        return cls(BoostedTrees.fit(inputs, played, settings, _TREES, weight))
 
 
 def _examples(past: Checkpoints, signed: SignedPlayers, drawn: int, random: np.random.Generator) -> pd.DataFrame:

@@ -15,7 +15,7 @@ import pandas as pd
 from engine.domain.counts import ATTEMPTS, COUNT, COUNTS, FANTASY_WEIGHTS
 from engine.features.checkpoints import Checkpoints
 from engine.features.decay import recency_weights
-from engine.features.season_inputs import RATE_INPUTS, WINDOWS, games_ahead_inputs, level_inputs
+from engine.features.season_inputs import RATE_INPUTS, WINDOWS, games_ahead_inputs, level_inputs, role_weights
 from engine.models.availability.games_ahead import GamesAheadModel
 from engine.models.base.boosting import BoostedTrees
 from engine.models.base.model import Model, load_names, save_names
@@ -25,7 +25,7 @@ HALF_LIFE_YEARS = 8
 # Opening day is one checkpoint a season, and the one that drafts rest on.
 OPENING_WEIGHT = 2
 # In games played.
-PENALTY = 30_000
+PENALTY = 50_000
 MINUTES_RANGE = (2, 39)
 # The variance of one game's fantasy points about a player's true level, for each point of that level.
 GAME_VARIANCE = 3.3
@@ -64,8 +64,8 @@ class SeasonModel(Model[Level]):
         inputs, totals, player = _examples(past, games_ahead)
         slate = past.signed.slate[["day", "opening"]].iloc[player]
         games, minutes, counts = totals[:, 0], totals[:, 1] / totals[:, 0], totals[:, 2:] / totals[:, :1]
-        # A long window's games share one surprise, so they are worth less than as many separate games.
-        weight = games**0.75 * recency_weights(slate.day, HALF_LIFE_YEARS) * np.where(slate.opening, OPENING_WEIGHT, 1)
+        weight = games * role_weights(inputs) * recency_weights(slate.day, HALF_LIFE_YEARS)
+        weight *= np.where(slate.opening, OPENING_WEIGHT, 1)
 
         usual = _usual(inputs)
         # Each rate's miss counts by the minutes played, so that a minute or two of garbage time says little.
@@ -131,7 +131,8 @@ def _usual(inputs: pd.DataFrame) -> np.ndarray:
 
 
 def _conditions(inputs: pd.DataFrame) -> np.ndarray:
-    return np.column_stack([inputs.unseen, inputs.distance / 4])
+    """What the slopes vary with: how little of his season is seen, how far ahead the window is, and his role."""
+    return np.column_stack([inputs.unseen, inputs.distance / 4, (inputs.role_minutes / 36).clip(0, 1)])
 
 
 def _linear(ridge: Ridge, inputs: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:

@@ -18,7 +18,8 @@ def season(history):
 
 
 def forecast_of(snapshot, history, rosters):
-    return forecast_ahead(snapshot, history, Form.of(history), DAY, rosters)
+    history = history.with_rosters(rosters)
+    return forecast_ahead(snapshot, history, Form.of(history), DAY)
 
 
 def test_nothing_later_changes_a_forecast_of_games_or_points(snapshot, season):
