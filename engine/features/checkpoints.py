@@ -119,6 +119,8 @@ def _listed(games: pd.DataFrame, listings: pd.DataFrame) -> pd.DataFrame:
     slate = games.merge(listings.astype(dict.fromkeys(FACTS, object)))
     on_espn = (slate.checkpoint + slate.team_id) % 2 == 0
     slate.loc[on_espn & (slate.cause == Cause.G_LEAGUE), list(FACTS)] = None
+    # ESPN often gives no reason, which must not be taken for good health.
+    slate.loc[on_espn & ((slate.checkpoint + slate.athlete_id) % 3 == 0), ["cause", "kind", "region"]] = None
     return slate.assign(report=np.where(on_espn, Report.ESPN, Report.OFFICIAL))
 
 

@@ -84,7 +84,7 @@ class SignedPlayers:
         )
         # An average that he lacks, such as a rookie's, is better guessed from his role than from the league's.
         for prefixes, role in ((_MINUTES, inputs.role_minutes), (_POINTS, inputs.role_points)):
-            inputs = inputs.fillna({name: role for name in inputs if name.startswith(prefixes)})
+            inputs = inputs.fillna({name: role.astype(np.float32) for name in inputs if name.startswith(prefixes)})
         inputs["minutes_below_pre_layoff"] = players.minutes_below_pre_layoff
         return cls(slate, players, inputs.astype(np.float32))
 

@@ -13,8 +13,8 @@ from engine.models.base.boosting import BoostedModel, BoostedTrees
 # Games drawn for each player at each checkpoint.
 DRAWN = 4
 HALF_LIFE_YEARS = 5
-_SETTINGS = {"objective": "binary:logistic", "max_depth": 5, "eta": 0.1, "min_child_weight": 20, "max_bin": 48}
-_SETTINGS |= {"colsample_bynode": 0.5, "lambda": 20}
+_SETTINGS = {"objective": "binary:logistic", "max_depth": 5, "eta": 0.1, "max_bin": 48}
+_SETTINGS |= {"colsample_bynode": 0.5, "lambda": 50}
 _TREES = 120
 # All else equal, these never make him likelier to play, and those never less.
 _LOWER = ("doubt", "games_out", "days_out")
@@ -33,7 +33,8 @@ class GamesAheadModel(BoostedModel):
         inputs = pd.concat(parts, ignore_index=True)
         played, days = inputs.pop("played").to_numpy(), inputs.pop("day")
         directions = tuple((name in _HIGHER) - (name in _LOWER) for name in inputs)
-        settings = _SETTINGS | {"monotone_constraints": directions}
+        # A player's games share one fate, so with many of them a leaf must be large not to learn single players.
+        settings = _SETTINGS | {"monotone_constraints": directions, "min_child_weight": len(inputs) / 3000}
         weight = role_weights(inputs) * recency_weights(days, HALF_LIFE_YEARS)
         return cls(BoostedTrees.fit(inputs, played, settings, _TREES, weight))
 

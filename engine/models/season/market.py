@@ -14,9 +14,9 @@ FEWEST, FULL_LIST = 40, 150
 # A pick's worth falls as the log of ADP plus this.
 FLATTENING = 12
 # The shares of the market's opinion that are taken: for his points a game, and for the log odds that he plays.
-LEVEL_SHARE, GAMES_SHARE = 0.45, 1.0
+LEVEL_SHARE, GAMES_SHARE = 0.45, 1.5
 # After this many of his team's games, the opinion counts half.
-HALF_LIFE_GAMES = 12
+HALF_LIFE_GAMES = 20
 LARGEST_CHANGE = 0.25
 _PENALTY = 0.1
 

@@ -29,6 +29,8 @@ PENALTY = 50_000
 MINUTES_RANGE = (2, 39)
 # The variance of one game's fantasy points about a player's true level, for each point of that level.
 GAME_VARIANCE = 3.3
+# The spread is learnt from misses on the training seasons, and those on a new season are this much larger.
+UNSEEN_SPREAD = 1.12
 LEVEL_STD_RANGE = (0.06, 0.6)
 _SETTINGS = {"max_depth": 5, "eta": 0.06, "min_child_weight": 2000, "max_bin": 32, "colsample_bynode": 0.3}
 _SETTINGS |= {"base_score": 0, "lambda": 2000}
@@ -96,7 +98,7 @@ class SeasonModel(Model[Level]):
         `inputs` are the first window's, and `points` [row] his expected fantasy points a game.
         """
         variance = self.spread.predict(inputs[_SPREAD_INPUTS].assign(points=points))
-        return (np.sqrt(variance.clip(min=0)) / points.clip(min=1)).clip(*LEVEL_STD_RANGE)
+        return (UNSEEN_SPREAD * np.sqrt(variance.clip(min=0)) / points.clip(min=1)).clip(*LEVEL_STD_RANGE)
 
     def save(self, folder: Path) -> None:
         save_names(folder / "season_inputs.json", self.names)

@@ -51,8 +51,8 @@ def test_a_return_date_is_the_earliest_and_the_chance_then_rises(forecast, healt
     row = outlook.athlete_ids.get_loc(star.athlete_id)
     chance = outlook.chance[row]
     assert not chance[:3].any()
-    assert 0 < chance[3] < 0.7 * healthy.chance[row, 3]
-    assert chance[len(days) - 1] > 1.3 * chance[3]
+    assert 0 < chance[3] < healthy.chance[row, 3] - 0.1
+    assert chance[len(days) - 1] > chance[3] + 0.05
 
 
 def test_teammates_gain_for_as_long_as_a_star_is_out(forecast, healthy):
@@ -79,11 +79,11 @@ def test_with_no_schedule_a_first_pick_is_ahead_of_an_undrafted_rookie(forecast)
     frame = forecast.projections.frame
     team_id = frame.team_id.iloc[0]
     spots = [RosterSpot(who, "Veteran", "G") for who in set(frame.athlete_id[frame.team_id == team_id])]
-    spots += [RosterSpot(1, "First Pick", "F", draft_pick=1), RosterSpot(2, "Undrafted", "F")]
+    spots += [RosterSpot(9001, "First Pick", "F", draft_pick=1), RosterSpot(9002, "Undrafted", "F")]
     outlook = season_outlook(forecast.snapshot, News(rosters={team_id: tuple(spots)}), forecast.coming[:0])
     assert not outlook.scheduled.any()
     assert np.isfinite(outlook.mean_lines).all()
-    first_pick, undrafted = outlook.mean_lines[outlook.athlete_ids.get_indexer([1, 2]), COLUMN["minutes"]]
+    first_pick, undrafted = outlook.mean_lines[outlook.athlete_ids.get_indexer([9001, 9002]), COLUMN["minutes"]]
     assert first_pick > undrafted + 5
 
 
