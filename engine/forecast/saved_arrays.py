@@ -14,9 +14,10 @@ Arrays = dict[str, np.ndarray]
 
 
 def saved_arrays(forecast: Forecast, name: str, make: Callable[[], Arrays]) -> Arrays:
-    """What `make` gave in any process for the same day, projections, injuries and schedule."""
+    """What `make` gave in any process for the same day, projections, rosters, injuries and schedule."""
     news, games = forecast.news, forecast.coming[["game_id", "tip"]].astype("int64").to_numpy()
-    facts = (forecast.fingerprint, forecast.today, sorted(news.injuries.items()), news.official, games.tobytes())
+    known = (sorted(news.rosters.items()), sorted(news.injuries.items()), news.official)
+    facts = (forecast.fingerprint, forecast.today, known, games.tobytes())
     folder = forecast.snapshot.published.folder.parent.parent / "live" / name
     path = folder / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:24]}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as file:
