@@ -78,13 +78,15 @@ def test_a_report_left_over_from_the_last_game_keeps_the_hurt_out_but_not_the_g_
     np.testing.assert_array_equal(listed.status == Status.OUT, [True, False, True])
 
 
-def test_a_short_handed_team_dresses_its_last_men(real_forecast):
-    rows = real_forecast.projections.frame.query("is_next")
-    team = rows[rows.team_id == rows.team_id.value_counts().idxmax()].nlargest(17, "availability")
-    rosters = {team.team_id.iloc[0]: tuple(RosterSpot(athlete_id, "", "G") for athlete_id in team.athlete_id)}
+def test_a_short_handed_team_calls_up_its_g_league_players(real_forecast):
+    rows, rosters = real_forecast.projections.frame.query("is_next"), rosters_of(real_forecast)
+    sent_down = rows.athlete_id[
+        rows.athlete_id.isin(real_forecast.snapshot.form.listings.query("g_league_last == 1").owner)
+    ]
+    best = rows[rows.games_missed == 0].sort_values("minutes").groupby("team_id").athlete_id
 
-    def last_mens_chance(hurt):
-        news = News(rosters, dict.fromkeys(team.athlete_id[:hurt], Injury(Status.OUT)), real_forecast.now)
-        return availability(real_forecast, news)[team.athlete_id[-4:]].mean()
+    def their_chance(hurt):
+        news = News(rosters, dict.fromkeys(best.tail(hurt), Injury(Status.OUT)), real_forecast.now)
+        return availability(real_forecast, news).reindex(sent_down).mean()
 
-    assert last_mens_chance(hurt=5) > last_mens_chance(hurt=0) + 0.25
+    assert their_chance(hurt=5) > their_chance(hurt=0) + 0.1
