@@ -41,7 +41,15 @@ def backtest_rosters(
             for day, snapshot in mornings(replay, days[number], monthly, portion(its_progress, 0.4, 1)):
                 news = past_news(history, morning_of(day))
                 forecasts.append(day_forecast(snapshot, as_espn_shows(news, day.toordinal()) if espn else news, day))
-    return pd.concat(forecasts, ignore_index=True)
+    return with_second_teams(pd.concat(forecasts, ignore_index=True), rosters, history.games)
+
+
+def with_second_teams(forecasts: pd.DataFrame, rosters: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    """During a trade a player is on two rosters on one day, and the news has him on one. For the other he sits."""
+    keys, days = ["game_id", "athlete_id"], games[["game_id", "day"]]
+    second = rosters[keys].merge(days).merge(forecasts.merge(days).drop(columns="game_id"), on=["athlete_id", "day"])
+    rows = pd.concat([forecasts, second.drop(columns="day").assign(play_probability=0.0)])
+    return rows.drop_duplicates(keys, ignore_index=True)
 
 
 def game_days(history: History, season: int, rosters: pd.DataFrame) -> pd.Series:

@@ -8,7 +8,7 @@ from engine.core.errors import InputError
 from engine.domain.injuries import Status
 from engine.domain.scoring import DRAFTKINGS
 from engine.evaluation.backtests.replay import Replay, morning_of
-from engine.evaluation.backtests.rosters import day_forecast, game_days
+from engine.evaluation.backtests.rosters import day_forecast, game_days, with_second_teams
 from engine.features.form import Form
 from engine.features.slate import past_slate
 from engine.models.availability.next_game import AvailabilityModel
@@ -69,3 +69,10 @@ def test_later_box_scores_reports_and_rosters_change_no_earlier_forecast(replay)
 def test_a_file_without_the_season_is_refused(history, replay):
     with pytest.raises(InputError, match="no games of 2024"):
         game_days(history, 2024, replay.history.rosters)
+
+
+def test_a_player_on_two_rosters_on_one_day_has_a_row_for_each():
+    games = pd.DataFrame({"game_id": [1, 2, 3], "day": pd.to_datetime(["2025-02-07", "2025-02-07", "2025-02-08"])})
+    forecasts = pd.DataFrame({"game_id": [2], "athlete_id": 9, "play_probability": 0.8, "mean": 20.0})
+    rows = with_second_teams(forecasts, games[["game_id"]].assign(athlete_id=9), games)
+    assert rows.to_numpy().tolist() == [[2, 9, 0.8, 20], [1, 9, 0, 20]]
