@@ -14,8 +14,9 @@ from engine.core.clock import Clock
 from engine.core.errors import NotReadyError
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast, build_forecast
+from engine.forecast.later_seasons import later_seasons
 from engine.forecast.projection_table import ProjectionTable
-from engine.forecast.rest_of_season import rest_of_season
+from engine.forecast.typical_games import season_bonuses
 from engine.models.snapshot import Snapshot
 from engine.sources.espn.live_feeds import LiveFeeds
 from engine.store.snapshots import SnapshotStore
@@ -66,7 +67,8 @@ class ForecastCache:
             for library in ("matplotlib.backends.backend_agg", "matplotlib.figure", "scipy.optimize"):
                 import_module(library)
             forecast.projections.points(DRAFTKINGS)
-            rest_of_season(forecast)
+            later_seasons(forecast)
+            season_bonuses(forecast, DRAFTKINGS)
             self._warm = forecast.projections
             self._freeze_collector(forecast.snapshot)
 

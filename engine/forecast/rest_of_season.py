@@ -8,6 +8,7 @@ import pandas as pd
 
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast
+from engine.forecast.saved_arrays import Arrays, saved_arrays
 from engine.forecast.season_outlook import season_outlook
 
 PLAYING_TIME = timedelta(hours=2, minutes=20)
@@ -39,7 +40,11 @@ class RestOfSeason:
 
 def rest_of_season(forecast: Forecast) -> RestOfSeason:
     """Finished games are left out. A game in progress counts in full: see `still_to_start` and `share_left`."""
-    return forecast.derived.get_or_make((RestOfSeason, forecast.today), lambda: _look_ahead(forecast, forecast.today))
+    today = forecast.today
+    return forecast.derived.get_or_make(
+        (RestOfSeason, today),
+        lambda: RestOfSeason(today, **saved_arrays(forecast, "rest_of_season", lambda: _look_ahead(forecast, today))),
+    )
 
 
 def still_to_start(forecast: Forecast) -> RestOfSeason:
@@ -57,7 +62,7 @@ def share_left(forecast: Forecast) -> RestOfSeason:
     return replace(ahead, level=ahead.level * left, stat_lines=ahead.stat_lines * left[..., None])
 
 
-def _look_ahead(forecast: Forecast, today: date) -> RestOfSeason:
+def _look_ahead(forecast: Forecast, today: date) -> Arrays:
     projections, outlook = forecast.projections, season_outlook(forecast.snapshot, forecast.news, forecast.coming)
     player = outlook.athlete_ids.get_indexer(projections.frame.athlete_id)
     coming = forecast.coming.assign(ahead=forecast.coming.groupby("team_id").cumcount())
@@ -75,4 +80,5 @@ def _look_ahead(forecast: Forecast, today: date) -> RestOfSeason:
     chance[rows, columns] = np.where(is_next, projections.column("play_probability")[rows], outlook.chance[games])
     lines[rows, columns] = np.where(is_next[:, None], tonight[rows], outlook.stat_lines[games])
     level = DRAFTKINGS.weighted(lines) / DRAFTKINGS.weighted(tonight).clip(min=0.1)[:, None]
-    return RestOfSeason(today, tips, chance, level, lines, outlook.level_std[player], outlook.mean_lines[player])
+    by_day = {"tips": tips, "chance": chance, "level": level, "stat_lines": lines}
+    return by_day | {"level_std": outlook.level_std[player], "mean_lines": outlook.mean_lines[player]}

@@ -20,7 +20,7 @@ def welcome_card() -> Card:
 def help_card() -> Card:
     sections = {
         "Players and games": [
-            "**/predict** a player's next game",
+            "**/predict** a player's next game, week or season",
             "**/compare** two to four players",
             "**/similar** players, and what they did next",
             "**/halftime** a team's chance to win",
