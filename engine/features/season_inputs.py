@@ -20,8 +20,10 @@ WINDOWS = np.array([0, 2, 6, 14, 30])
 UNDRAFTED = 70
 # After this many games, this season and the ones before count equally in `unseen`.
 HALF_SEEN = 8
+# Losing teams start to sit their best players about this many games from the end.
+TANKING_GAMES = 12
 
-_DOUBT = {Status.OUT: 4, Status.DOUBTFUL: 3, Status.QUESTIONABLE: 2, Status.DAY_TO_DAY: 2, Status.PROBABLE: 1}
+DOUBT = {Status.OUT: 4, Status.DOUBTFUL: 3, Status.QUESTIONABLE: 2, Status.DAY_TO_DAY: 2, Status.PROBABLE: 1}
 _FROM_FORM = [
     *("age", "size", "minutes_ewm_1", "minutes_ewm_3", "minutes_ewm_8", "minutes_with_dnp_ewm_6"),
     *("minutes_close_ewm_8", "started_ewm_2", "played_ewm_2", "played_ewm_10"),
@@ -34,6 +36,8 @@ _FOR_GAMES = [
     *("played_ewm_2", "played_ewm_10", "dressed_ewm_5", "dressed_ewm_40", "games_since_break", "cut_short_last"),
     *("share_this_season", "share_1_ago", "share_2_ago", "share_3_ago", "missed_at_last_seasons_end", "career_games"),
     *("games_out", "days_out", "new_team", "team_season_games", "win_pct", "point_diff"),
+    *("team_tenure", "seasons_played", "minutes_1_ago", "size"),
+    *("usage_per_min_long", "plus_minus_per_min_long"),
 ]
 _COMPARED = ["teammates_minutes", "higher_role_minutes", "same_size_minutes", "teammates_star_points"]
 _COMPARED += ["teammates_usage", "teammates_ast", "teammates_dreb", "teammates_minutes_squared"]
@@ -93,18 +97,24 @@ def games_ahead_inputs(signed: SignedPlayers, later: pd.DataFrame) -> pd.DataFra
     """[row of `later`, input]. `later` has a signed player's `row`, and for one of his team's games `games_ahead`
     (0 for the next), `days_ahead` of the next, `rest` and `plays_tomorrow`.
     """
-    slate = signed.slate
-    known = signed.inputs[_FOR_GAMES].assign(
+    slate, own = signed.slate, signed.inputs
+    # Last season's absence ended in the summer, unless he is still listed Out.
+    recovered = (own.team_season_games == 0) & (slate.status != Status.OUT)
+    known = own[_FOR_GAMES].assign(
+        days_out=own.days_out.mask(recovered, 0),
+        hurt_ewm_30=signed.form.hurt_ewm_30,
         report=slate.report,
-        doubt=slate.status.map(_DOUBT).astype(float).fillna(0),
+        doubt=slate.status.map(DOUBT).astype(float).fillna(0),
         cause=_numbered(slate.cause, Cause),
         kind=_numbered(slate.kind, Kind),
         region=_numbered(slate.region, Region),
     )
     inputs = known.astype(np.float32).iloc[later.row].set_axis(later.index)
+    games_after = slate.games_left.to_numpy(float)[later.row] - later.games_ahead - 1
     return inputs.assign(
         **later[["games_ahead", "days_ahead", "rest", "plays_tomorrow"]],
-        games_after=slate.games_left.to_numpy()[later.row] - later.games_ahead - 1,
+        games_after=games_after,
+        tanking=np.exp(-games_after.clip(lower=0) / TANKING_GAMES) * (0.5 - inputs.win_pct) * inputs.role_points,
     ).astype(np.float32)
 
 
@@ -116,7 +126,7 @@ def with_return_date(inputs: pd.DataFrame, games_before: pd.Series) -> pd.DataFr
     since = (inputs.games_ahead - games_before + 1).clip(lower=0)
     changed = {"games_ahead": since, "days_ahead": 2 * since, "games_out": np.log1p(1), "days_out": np.log1p(2)}
     changed |= {"kind": np.nan, "region": np.nan}
-    return inputs.mask(games_before > 0, inputs.assign(**changed), axis=0).astype(np.float32)
+    return inputs.mask(games_before > 0, inputs.assign(**changed).astype(np.float32), axis=0)
 
 
 def level_inputs(signed: SignedPlayers, games_ahead: np.ndarray, chance: np.ndarray) -> pd.DataFrame:
