@@ -19,7 +19,7 @@ from engine.features.listings import Report
 from engine.features.season_inputs import DOUBT, SignedPlayers, games_ahead_inputs, role_weights
 from engine.models.base.boosting import BoostedTrees
 from engine.models.base.model import Model
-from engine.models.season.ridge import Ridge
+from engine.models.base.ridge import Ridge
 
 # Games drawn for each player at each checkpoint.
 DRAWN = 4

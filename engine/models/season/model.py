@@ -19,7 +19,7 @@ from engine.features.season_inputs import RATE_INPUTS, WINDOWS, games_ahead_inpu
 from engine.models.availability.games_ahead import GamesAheadModel
 from engine.models.base.boosting import BoostedTrees
 from engine.models.base.model import Model, load_names, save_names
-from engine.models.season.ridge import Ridge
+from engine.models.base.ridge import Ridge
 
 HALF_LIFE_YEARS = 8
 # Opening day is one checkpoint a season, and the one that drafts rest on.
