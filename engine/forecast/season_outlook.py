@@ -11,7 +11,7 @@ from engine.domain.news import News
 from engine.features.season_inputs import WINDOWS, SignedPlayers, games_ahead_inputs, level_inputs, with_return_date
 from engine.forecast.rosters import rostered, with_listings, with_newcomers
 from engine.forecast.schedule import next_games
-from engine.models.season.market import chance_with_opinion, lines_with_opinion, market_opinion
+from engine.models.season.market import chance_with_opinion, games_opinion, level_opinion, lines_with_opinion
 from engine.models.snapshot import Snapshot
 from engine.store.tables import REGULAR_SEASON
 
@@ -59,12 +59,13 @@ def season_outlook(snapshot: Snapshot, news: News, coming: pd.DataFrame) -> Seas
 
     adp = slate[["season", "athlete_id"]].merge(snapshot.adp, how="left").adp.to_numpy(float)
     share = plays.sum(axis=1) / games.sum(axis=1)
-    opinion = market_opinion(adp, mean_counts, share, signed.inputs.team_season_games.to_numpy())
-    lines = lines_with_opinion(minutes, counts, opinion)
+    of_level = level_opinion(adp, mean_counts, share, signed.inputs.games_this_season.to_numpy())
+    of_games = games_opinion(adp, mean_counts, share, signed.inputs.team_season_games.to_numpy())
+    lines = lines_with_opinion(minutes, counts, of_level)
     return SeasonOutlook(
         pd.Index(slate.athlete_id),
         scheduled,
-        chance_with_opinion(chance, opinion),
+        chance_with_opinion(chance, of_games),
         lines[:, in_window.argmax(axis=1)],
         np.vecmat(weight, lines),
         snapshot.season_model.level_std(inputs[0], mean_counts @ FANTASY_WEIGHTS),

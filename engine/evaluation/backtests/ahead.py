@@ -29,16 +29,17 @@ from engine.store.tables import REGULAR_SEASON
 
 
 def backtest_ahead(history: History, seasons: Sequence[int], rosters: pd.DataFrame, progress: Progress) -> pd.DataFrame:
-    """`forecast_ahead` for each season's days, by models fitted before that season. `rosters` is ROSTERS."""
+    """`forecast_ahead` for each season's days, by models fitted that morning as the bot's are. `rosters` is ROSTERS."""
     require_earlier_season(history, seasons)
     progress("Building inputs", 0, len(seasons))
     history = history.with_rosters(rosters)
     form, forecasts = Form.of(history), []
     for number, season in enumerate(seasons):
-        progress(f"Forecasting {season}", number, len(seasons))
         days = forecast_days(history, season)
-        with _fitted_before(days[0], history, form) as models:
-            forecasts += [forecast_ahead(models, history, form, day) for day in days]
+        for done, day in enumerate(days):
+            progress(f"Forecasting {day}", number * len(days) + done, len(seasons) * len(days))
+            with _fitted_before(day, history, form) as models:
+                forecasts.append(forecast_ahead(models, history, form, day))
     return pd.concat(forecasts, ignore_index=True)
 
 

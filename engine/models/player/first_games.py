@@ -22,10 +22,15 @@ from engine.models.player.model import PlayerModel
 OPENING_GAMES = 6
 # A rookie's correction halves with every so many games that he plays.
 ROOKIE_HALF_LIFE = 2
+# The correction for the way last season ended halves with every so many of his team's games.
+SPRING_HALF_LIFE = 2
+# Between these minutes a game, a player's role goes from open to question to a starter's.
+SETTLED_MINUTES = (24, 32)
 COMEBACK_DAYS = 250
 RIDGE = 3
 MINUTES_RANGE = (1, 46)
 TERMS = ["rookie", "rookie_x_draft", "comeback", "comeback_x_old_role", "opener", "opener_x_old_role"]
+TERMS += ["early_x_spring_dip", "early_x_starters_old_role"]
 _FILE = "first_games.npy"
 
 
@@ -33,11 +38,17 @@ def first_games_inputs(form: Form, slate: pd.DataFrame, inputs: pd.DataFrame, ex
     """[slate row, term], from `slate_inputs` and the player model's prediction. All are about zero for most rows."""
     rookie = 0.5 ** (inputs.career_games / ROOKIE_HALF_LIFE)
     comeback = inputs.log_days_away > np.log1p(COMEBACK_DAYS)
-    opener = (inputs.team_season_games == 0) & ~comeback & (inputs.career_games > 0)
+    returning = ~comeback & (inputs.career_games > 0)
+    opener = returning & (inputs.team_season_games == 0)
     # In tens of minutes: how far his role in past regular seasons is above the one now expected.
     old_role = (inputs.minutes_regular_season - expected.minutes).fillna(0) / 10
     draft = np.log(UNDRAFTED / draft_picks(form, slate))
-    terms = (rookie, rookie * draft, comeback, comeback * old_role, opener, opener * old_role)
+    # His latest games are last spring's, when a team with nothing to play for rests its starters.
+    early = returning * 0.5 ** (inputs.team_season_games / SPRING_HALF_LIFE)
+    dip = (inputs.minutes_regular_season - inputs.minutes_ewm_3).fillna(0) / 10
+    starter = np.interp(inputs.minutes_regular_season.fillna(0), SETTLED_MINUTES, (0, 1))
+    terms = [rookie, rookie * draft, comeback, comeback * old_role, opener, opener * old_role]
+    terms += [early * dip, early * starter * old_role]
     return pd.DataFrame(dict(zip(TERMS, terms, strict=True)), dtype=float)
 
 

@@ -1,7 +1,7 @@
 """A player's stat line a game in each window of games ahead, and how far his true level may be from it.
 
 Ridge regressions correct his long-run minutes and per-minute rates. Small trees then correct the minutes, and last the
-whole line's size.
+whole line's size. That size is averaged with a direct regression of his fantasy points, whose errors differ.
 """
 
 from collections.abc import Sequence
@@ -37,6 +37,7 @@ _SETTINGS |= {"base_score": 0, "lambda": 2000}
 _TREES = 70
 _SPREAD_INPUTS = ["age", "unseen", "sample_games", "new_team", "games_after", "days_out", "minutes_trend"]
 _SPREAD_SETTINGS = {"max_depth": 3, "eta": 0.1, "min_child_weight": 300, "max_bin": 32}
+_RIDGES = ("ridge", "direct")
 _BOOSTERS = ("minutes", "size", "spread")
 
 
@@ -57,6 +58,7 @@ class SeasonModel(Model[Level]):
 
     names: Sequence[str]
     ridge: Ridge
+    direct: Ridge
     minutes: BoostedTrees
     size: BoostedTrees
     spread: BoostedTrees
@@ -80,7 +82,9 @@ class SeasonModel(Model[Level]):
         miss = counts @ FANTASY_WEIGHTS - level.points
         size = BoostedTrees.fit(for_trees, miss, _SETTINGS, _TREES, weight)
         spread = _fit_spread(inputs, player, games, level.points, miss)
-        return cls(inputs.columns.tolist(), ridge, minutes_trees, size, spread)
+        above_role = counts @ FANTASY_WEIGHTS - inputs.role_points.to_numpy()
+        direct = Ridge.fit(*_for_direct(inputs), above_role[:, None], weight, PENALTY)
+        return cls(inputs.columns.tolist(), ridge, direct, minutes_trees, size, spread)
 
     @property
     def input_names(self) -> Sequence[str]:
@@ -89,7 +93,9 @@ class SeasonModel(Model[Level]):
     def _predict(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> Level:
         linear, for_trees = _linear(self.ridge, inputs)
         level = _with_minutes(linear, self.minutes.predict(for_trees))
-        size = (1 + self.size.predict(for_trees) / level.points.clip(min=1)).clip(0.8, 1.2)
+        direct = inputs.role_points.to_numpy() + self.direct.predict(*_for_direct(inputs))[:, 0]
+        change = (self.size.predict(for_trees) + direct - level.points) / 2
+        size = (1 + change / level.points.clip(min=1)).clip(0.8, 1.2)
         return Level(level.minutes, level.counts * size[:, None])
 
     def level_std(self, inputs: pd.DataFrame, points: np.ndarray) -> np.ndarray:
@@ -102,14 +108,16 @@ class SeasonModel(Model[Level]):
 
     def save(self, folder: Path) -> None:
         save_names(folder / "season_inputs.json", self.names)
-        self.ridge.save(folder / "season_ridge.npz")
+        for name in _RIDGES:
+            getattr(self, name).save(folder / f"season_{name}.npz")
         for name in _BOOSTERS:
             getattr(self, name).save(folder / f"season_{name}.ubj")
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        ridges = (Ridge.load(folder / f"season_{name}.npz") for name in _RIDGES)
         boosters = (BoostedTrees.load(folder / f"season_{name}.ubj") for name in _BOOSTERS)
-        return cls(load_names(folder / "season_inputs.json"), Ridge.load(folder / "season_ridge.npz"), *boosters)
+        return cls(load_names(folder / "season_inputs.json"), *ridges, *boosters)
 
 
 def _examples(past: Checkpoints, games_ahead: GamesAheadModel) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
@@ -135,6 +143,12 @@ def _usual(inputs: pd.DataFrame) -> np.ndarray:
 def _conditions(inputs: pd.DataFrame) -> np.ndarray:
     """What the slopes vary with: how little of his season is seen, how far ahead the window is, and his role."""
     return np.column_stack([inputs.unseen, inputs.distance / 4, (inputs.role_minutes / 36).clip(0, 1)])
+
+
+def _for_direct(inputs: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """The direct regression's inputs and conditions. Its slopes also differ for the young, and after a move."""
+    role, youth = (inputs.role_points / 45).clip(0, 1), (inputs.years_under_25 / 5).fillna(0).clip(0, 1)
+    return inputs.drop(columns=RATE_INPUTS).to_numpy(), np.column_stack([inputs.unseen, role, inputs.new_team, youth])
 
 
 def _linear(ridge: Ridge, inputs: pd.DataFrame) -> tuple[np.ndarray, pd.DataFrame]:
