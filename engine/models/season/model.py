@@ -115,9 +115,9 @@ class SeasonModel(Model[Level]):
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        ridges = (Ridge.load(folder / f"season_{name}.npz") for name in _RIDGES)
+        ridge, direct = (Ridge.load(folder / f"season_{name}.npz") for name in _RIDGES)
         boosters = (BoostedTrees.load(folder / f"season_{name}.ubj") for name in _BOOSTERS)
-        return cls(load_names(folder / "season_inputs.json"), *ridges, *boosters)
+        return cls(load_names(folder / "season_inputs.json"), ridge, direct, *boosters)
 
 
 def _examples(past: Checkpoints, games_ahead: GamesAheadModel) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
