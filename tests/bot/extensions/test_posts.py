@@ -1,5 +1,6 @@
 import asyncio
 import re
+from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
@@ -24,7 +25,6 @@ from engine.core.clock import NEW_YORK, slate_day
 from engine.domain.teams import team_code
 from engine.evaluation.backtests.replay import Replay
 from engine.features.form import Form
-from engine.store.history import History
 from tests.bot.conftest import running, said, text_of
 from tests.conftest import NOW, REAL_NOW, context_at, stars
 from tests.espn_payloads import event, injury_list
@@ -114,9 +114,7 @@ async def test_a_postponed_game_is_void_for_everyone(real):
     await server.member.click(server.posts("Picks")[0], custom_id=f"pick:{game.day}:{game.game_id}:{game.home_id}")
     games, box = real.history.games.copy(), real.history.box
     games.loc[games.game_id == game.game_id, "status"] = "postponed"
-    await real.morning(
-        date(2025, 2, 11), History(**vars(real.history) | {"games": games, "box": box[box.game_id != game.game_id]})
-    )
+    await real.morning(date(2025, 2, 11), replace(real.history, games=games, box=box[box.game_id != game.game_id]))
     voided = [row for table in (PostedPlayer, PostedGame) for row in rows(real, table) if row.game_id == game.game_id]
     assert all(row.graded and getattr(row, "actual", None) is getattr(row, "winner_id", None) is None for row in voided)
     assert "fan" not in text_of(await server.ask("leaderboard"))

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -46,7 +48,7 @@ def test_the_network_answers_in_numpy_as_it_does_in_keras():
 
 
 def test_tuning_resumes_and_training_would_use_it(history, tmp_path):
-    few = History(**(vars(history) | {"box": history.box[history.box.team_id == 1]}))
+    few = replace(history, box=history.box[history.box.team_id == 1])
     assert tuned_settings(tmp_path) == PUBLISHED_SETTINGS
     assert tune(few, tmp_path, 1, 5, unreported).settings == PUBLISHED_SETTINGS
     best = tune(few, tmp_path, 2, 5, unreported)
