@@ -14,7 +14,6 @@ from engine.models.published.regressors import PUBLISHED_SETTINGS, Linear, ReluN
 from engine.models.published.tuning import tune, tuned_settings
 from engine.models.published.validation import cross_validate, make_folds
 from engine.models.similarity.seasons import Seasons, season_table
-from engine.store.history import History
 from tests.conftest import unreported
 from tests.shared import SHARED, needs_shared
 
@@ -23,7 +22,7 @@ from tests.shared import SHARED, needs_shared
 def with_tables(real_history):
     tables = {"halves": "first_half_teams", "salaries": "draftkings_salaries"}
     read = {name: pd.read_parquet(SHARED / "tables" / f"{file}.parquet") for name, file in tables.items()}
-    return History(**(vars(real_history) | read))
+    return replace(real_history, **read)
 
 
 def test_filling_and_scaling_come_from_the_training_rows_alone():
