@@ -9,7 +9,7 @@ import numpy as np
 from engine.advice.players import Game, next_row
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
-from engine.domain.league import calendar_week
+from engine.domain.league_calendar import calendar_week
 from engine.domain.news import Injury
 from engine.domain.players import Player
 from engine.domain.scoring import STATS, Scoring

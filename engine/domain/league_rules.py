@@ -1,12 +1,14 @@
-"""A league's scoring and starting slots."""
+"""A league's rules: its scoring, roster, limits and waivers."""
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import date
+from enum import StrEnum
 from functools import cached_property
 
-from engine.core.errors import InputError
-from engine.domain.scoring import SHORT_NAMES, STATS, SYSTEMS, Bonus, Scoring
+from engine.domain.injuries import Status
+from engine.domain.scoring import STATS, Bonus, Scoring
 
 # What leagues count, under ESPN's names, as sums of our stats or as thresholds to reach.
 _SUMS: dict[str, dict[str, float]] = {
@@ -22,20 +24,21 @@ _SPELLINGS = {
     **{"REBOUNDS": "REB", "ASSISTS": "AST", "3PTM": "3PM", "TPM": "3PM", "THREES": "3PM", "3PTA": "3PA", "TPA": "3PA"},
     **{"TPMI": "3PMI", "3P%": "3PT%", "PT": "PTS"},
 }
-_UNPROJECTED = {
+UNPROJECTED = {
     **{"TF": "technical fouls", "FF": "flagrant fouls", "EJ": "ejections", "DQ": "disqualifications"},
     **{"GS": "games started", "TW": "team wins"},
 }
+ITEMS = (*_SUMS, *_THRESHOLDS)
 EIGHT_CATEGORIES = ("PTS", "REB", "AST", "STL", "BLK", "3PM", "FG%", "FT%")
-_FEWER_IS_BETTER = ("TO", "PF", "FGMI", "FTMI", "3PMI")
+FEWER_IS_BETTER = ("TO", "PF", "FGMI", "FTMI", "3PMI")
 
 POSITIONS = ("PG", "SG", "SF", "PF", "C")
 _POSITIONS_IN = {"G": ("PG", "SG"), "F": ("SF", "PF"), "GF": ("SG", "SF"), "FC": ("PF", "C"), "UTIL": POSITIONS}
-BENCH, INJURED = "BN", "IR"
+BENCH, INJURED, TAXI = "BN", "IR", "TAXI"
+# Who may sit in an IR slot, and in an IL+.
+OUT_ONLY, ANY_INJURY = frozenset({Status.OUT}), frozenset(Status) - {Status.AVAILABLE}
 USUAL_SLOTS = ("PG", "SG", "SF", "PF", "C", "G", "F", "UTIL", "UTIL", "UTIL")
 MOST_SLOTS = 20
-# In characters.
-LONGEST_SCORING, LONGEST_SLOTS = 400, 200
 
 
 @dataclass(frozen=True)
@@ -49,18 +52,101 @@ class Category:
         return _RATIOS.get(self.name, (self.name,))
 
 
+class Format(StrEnum):
+    """How the league is won."""
+
+    POINTS = "points"
+    # Whoever takes more categories gets the week's one win.
+    MOST_CATEGORIES = "most categories"
+    # Each category is a win or a loss in the standings.
+    EACH_CATEGORY = "each category"
+    # No matchups: teams are ranked over the season in each category, or by total points.
+    ROTO = "roto"
+    # Sleeper's modes, in which a starter counts one game a week: chosen after it, or beforehand.
+    LOCK_IN = "Lock-In"
+    GAME_PICK = "Game Pick"
+
+
+class Lock(StrEnum):
+    """When a player can no longer be moved in or out of the lineup."""
+
+    OWN_GAME = "daily, at his game"
+    FIRST_GAME = "daily, at the first game"
+    OWN_GAME_WEEKLY = "weekly, at his first game"
+    FIRST_GAME_WEEKLY = "weekly, at the first game"
+
+    @property
+    def weekly(self) -> bool:
+        return self in (Lock.OWN_GAME_WEEKLY, Lock.FIRST_GAME_WEEKLY)
+
+
+class Keeping(StrEnum):
+    REDRAFT = "redraft"
+    KEEPER = "keeper"
+    DYNASTY = "dynasty"
+
+
+@dataclass(frozen=True)
+class Limits:
+    """For each team. None is no limit."""
+
+    # In seven days, so that a longer period allows more in proportion.
+    adds_per_week: int | None = None
+    adds_per_season: int | None = None
+    # Games started, over all slots.
+    games_per_period: int | None = None
+    # By slot's name, games started over the season in each slot of that name.
+    games_per_slot: Mapping[str, int] = field(default_factory=dict, hash=False)
+    # By position, how many players who have it as their main one a roster may hold.
+    positions: Mapping[str, int] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True)
+class Waivers:
+    # Each team's for the season; None where claims go by waiver order.
+    budget: int | None = None
+    least_bid: int = 0
+    # How long a dropped player must be claimed rather than added.
+    days: int = 2
+    # The New York hour at which claims clear, and on which weekdays (Monday is 0); empty for every day.
+    clear_hour: int = 3
+    clear_days: tuple[int, ...] = ()
+    # Whether every free agent must be claimed, not only one who was just dropped.
+    continuous: bool = False
+    # Whether a player added before his game can play in it. Under Lock.FIRST_GAME, only before the day's first.
+    add_counts_today: bool = True
+
+
 @dataclass(frozen=True)
 class LeagueRules:
-    """A points league has `scoring`; a category or roto league has `categories`."""
+    """A league scored in points has `scoring`; any other has `categories`."""
 
     scoring: Scoring | None
     categories: tuple[Category, ...] = ()
+    format: Format = Format.POINTS
     slots: tuple[str, ...] = USUAL_SLOTS
     bench: int = 3
-    # Sleeper's mode in which each starter counts one game a week.
-    lock_in: bool = False
-    roto: bool = False
+    # For each IR slot, the statuses of those who may sit in it.
+    reserve: tuple[frozenset[Status], ...] = (OUT_ONLY,)
+    # Places for young players, who neither start nor take a roster spot.
+    taxi: int = 0
+    lock: Lock = Lock.OWN_GAME
+    limits: Limits = field(default_factory=Limits)
+    waivers: Waivers = field(default_factory=Waivers)
+    playoff_teams: int = 6
+    trade_deadline: date | None = None
+    keeping: Keeping = Keeping.REDRAFT
+    # How many each team keeps, in a keeper league.
+    keepers: int = 0
     unprojected: tuple[str, ...] = ()
+
+    @property
+    def roster_size(self) -> int:
+        return len(self.slots) + self.bench
+
+    @property
+    def one_game_a_week(self) -> bool:
+        return self.format in (Format.LOCK_IN, Format.GAME_PICK)
 
     @cached_property
     def _slot_positions(self) -> list[frozenset[str]]:
@@ -98,7 +184,7 @@ def points_scoring(name: str, items: Mapping[str, float]) -> Scoring:
         elif threshold and len(stats := _SUMS.get(item_name(threshold[1]), {})) == 1:
             bonuses.append(Bonus(next(iter(stats)), int(threshold[2]), points))
         else:
-            unprojected.append(_UNPROJECTED.get(item, item))
+            unprojected.append(UNPROJECTED.get(item, item))
     return Scoring(
         name, {stat: weight for stat, weight in weights.items() if weight}, tuple(bonuses), tuple(unprojected)
     )
@@ -108,60 +194,4 @@ def split_categories(categories: Iterable[Category]) -> tuple[tuple[Category, ..
     """Those that we can project, and the names of the rest."""
     categories = list(categories)
     known = tuple(category for category in categories if category.name in _SUMS | _THRESHOLDS | _RATIOS)
-    return known, tuple(_UNPROJECTED.get(one.name, one.name) for one in categories if one not in known)
-
-
-def parse_rules(scoring: str, slots: str | None = None, *, lock_in: bool = False) -> LeagueRules:
-    """From what an admin types: `yahoo`, `9cat`, `pts=1 reb=1.2 dd=2`, or categories like `pts reb fg% to`."""
-    for what, typed, longest in (("scoring", scoring, LONGEST_SCORING), ("slots", slots or "", LONGEST_SLOTS)):
-        if len(typed) > longest:
-            raise InputError(f"The {what} can be at most {longest} characters.")
-    starting, bench = _parse_slots(slots) if slots else (USUAL_SLOTS, 3)
-    text = re.sub(r"\s*[=:]\s*", "=", re.sub(r"(?<=\d),(?=\d+(?:[\s;]|$))", ".", scoring.strip().replace("−", "-")))
-    preset = re.sub(r"[\s-]", "", text.lower())
-    words = {"8cat": EIGHT_CATEGORIES, "9cat": (*EIGHT_CATEGORIES, "TO")}.get(preset) or re.split(r"[\s,;]+", text)
-    points = SYSTEMS.get(SHORT_NAMES.get(preset, preset)) or (_parse_weights(words) if "=" in text else None)
-    if points:
-        return LeagueRules(points, (), starting, bench, lock_in, unprojected=points.unprojected)
-    names = dict.fromkeys(map(item_name, filter(None, words)))
-    known, unknown = split_categories(Category(name, name in _FEWER_IS_BETTER) for name in names)
-    _reject_unknown_stats(unknown)
-    if lock_in or len(known) < 2:
-        raise InputError("A category league needs two or more categories, and Lock-In is for points leagues only.")
-    return LeagueRules(None, known, starting, bench, unprojected=unknown)
-
-
-def _parse_weights(words: Iterable[str]) -> Scoring:
-    items: dict[str, float] = {}
-    for word in filter(None, words):
-        found = re.fullmatch(r"([^=]+)=([-+]?(?:\d{1,2}(?:\.\d*)?|\.\d+))", word)
-        if not found or item_name(found[1]) in items:
-            raise InputError(f"I cannot read “{word}”. Give each stat once, with a weight under 100, like reb=1.2.")
-        items[item_name(found[1])] = float(found[2])
-    scoring = points_scoring("league", items)
-    _reject_unknown_stats(scoring.unprojected)
-    if not (scoring.weights or scoring.bonuses):
-        raise InputError("That scoring counts nothing that I can project.")
-    return scoring
-
-
-def _reject_unknown_stats(names: Iterable[str]) -> None:
-    if unknown := [name for name in names if name not in _UNPROJECTED.values()]:
-        known = ", ".join([*_SUMS, *_THRESHOLDS]).lower()
-        raise InputError(f"I do not know the stat “{unknown[0]}”. Use {known}; pts40 for a 40-point game; or 9cat.")
-
-
-def _parse_slots(text: str) -> tuple[tuple[str, ...], int]:
-    slots = []
-    for word in filter(None, re.split(r"[\s,;]+", text.upper())):
-        found = re.fullmatch(r"(\d)?X?([A-Z/]+?)(?:[X*](\d))?", word)
-        slot = {"UT": "UTIL", "BE": BENCH, "BENCH": BENCH, "IL": INJURED}.get(found[2], found[2]) if found else ""
-        if not found or not (slot in (BENCH, INJURED) or positions_in(slot) <= set(POSITIONS)):
-            raise InputError(f"I do not know the slot “{word}”. Write them like PG SG SF PF C G F UTILx3 BNx3.")
-        slots += [slot] * int(found[1] or found[3] or 1)
-    starting = tuple(slot for slot in slots if slot not in (BENCH, INJURED))
-    if not 1 <= len(starting) <= MOST_SLOTS:
-        raise InputError(f"Give from 1 to {MOST_SLOTS} starting slots.")
-    if slots.count(BENCH) > MOST_SLOTS:
-        raise InputError(f"Give at most {MOST_SLOTS} bench slots.")
-    return starting, slots.count(BENCH) or 3
+    return known, tuple(UNPROJECTED.get(one.name, one.name) for one in categories if one not in known)

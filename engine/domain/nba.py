@@ -14,7 +14,7 @@ class NbaData:
     players: PlayerIndex
     # By athlete id, where known.
     birthdays: Mapping[int, date]
-    # Every day with a game, from last season on, in order.
+    # Every day with a regular-season game, from last season on, in order.
     game_days: Sequence[date]
 
     @property

@@ -24,7 +24,7 @@ from engine.models.published.models import PublishedModels
 from engine.models.season.model import SeasonModel
 from engine.models.similarity.seasons import Seasons
 from engine.store.snapshots import PublishedSnapshot
-from engine.store.tables import DAY
+from engine.store.tables import DAY, REGULAR_SEASON
 
 # The subfolder that is carried over when a retrained player model is rejected.
 PLAYER_MODEL = "player_model"
@@ -134,7 +134,7 @@ class Snapshot:
 
     @cached_property
     def game_days(self) -> list[date]:
-        return sorted(set(self.games.day.dt.date))
+        return sorted(set(self.games.day[self.games.season_type == REGULAR_SEASON].dt.date))
 
     @cached_property
     def birthdays(self) -> dict[int, date]:

@@ -26,13 +26,13 @@ def week(
     from engine.advice.league.valuation import Valuation
     from engine.advice.league.week import team_week
     from engine.domain.league import FantasyTeam, pasted_league
-    from engine.domain.league_rules import parse_rules
+    from engine.domain.typed_rules import parse_rules
     from engine.sources.uploads.rosters import MAX_BYTES, read_roster
     from engine.sources.uploads.sheets import as_text, read_upload
 
     rules, text = parse_rules(scoring, lock_in=lock_in), as_text(read_upload(file, MAX_BYTES), file.name)
     forecast = open_forecast()
     team = FantasyTeam("", "Your week", tuple(read_roster(forecast.players, text)))
-    values = Valuation(forecast, pasted_league(forecast.now, rules, [team]))
+    values = Valuation(forecast, pasted_league(forecast.nba, rules, [team]))
     answer = team_week(values, team)
     show(answer, week_card(answer, values), as_json)

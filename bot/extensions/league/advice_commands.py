@@ -70,13 +70,13 @@ class AdviceCommands(Cog):
                 membership.league, membership.team(), membership.team(opponent) if opponent else None
             )
             if typed := (my_score, their_score) != (None, None):
-                if my_score is None or their_score is None or values.categories or values.rules.lock_in:
+                if my_score is None or their_score is None or values.categories or values.rules.one_game_a_week:
                     raise InputError("Give both scores or neither, and only in a points league that counts every game.")
                 ours, theirs = replace(ours, points=my_score), replace(theirs, points=their_score)
-            if known := typed or bool(membership.league.matchups):
+            if known := typed or bool(membership.league.period.matchups):
                 values = Valuation(values.forecast, membership.league, membership.punts, share_left(values.forecast))
             return cards.matchup_card(
-                forecast_matchup(values, ours, theirs), values, score_known=known or values.rules.lock_in
+                forecast_matchup(values, ours, theirs), values, score_known=known or values.rules.one_game_a_week
             )
 
         await self._answer(interaction, card)

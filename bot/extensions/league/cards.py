@@ -38,7 +38,7 @@ def league_card(league: League) -> Card:
     else:
         items = [category.name + (" (fewer wins)" if category.fewer_wins else "") for category in rules.categories]
     slots = [slot + f" ×{count}" * (count > 1) for slot, count in Counter(rules.slots).items()]
-    kind = "Roto" if rules.roto else "Lock-In points" if rules.lock_in else "Points" if rules.scoring else "Categories"
+    kind = rules.format.capitalize()
     sections = {
         kind: [plain(" · ".join(items))],
         "Not projected": listed(rules.unprojected),
@@ -59,7 +59,9 @@ def week_card(week: Week, values: Valuation) -> Card:
         )
         for player in week.players
     ]
-    lines.append(f"\n**{week.total:.0f} {_unit(values)}** in all" + (", one game each" if values.rules.lock_in else ""))
+    lines.append(
+        f"\n**{week.total:.0f} {_unit(values)}** in all" + (", one game each" if values.rules.one_game_a_week else "")
+    )
     if round(week.startable) < round(week.total):
         lines.append(f"Your slots have room for {week.startable:.0f} of that.")
     if not any(player.games for player in week.players):
@@ -71,7 +73,7 @@ def week_card(week: Week, values: Valuation) -> Card:
 
 def start_card(start: Start, values: Valuation) -> Card:
     if not any(starter.has_game for starter in start.lineup) and not start.locks:
-        lines = ["None of your players has a game left " + ("this week." if values.rules.lock_in else "today.")]
+        lines = ["None of your players has a game left " + ("this week." if values.rules.one_game_a_week else "today.")]
     elif start.start is None:
         lines = []
     elif start.start or start.sit:
@@ -83,7 +85,7 @@ def start_card(start: Start, values: Valuation) -> Card:
         lines = ["Your lineup is already the best."]
     sections = {
         "Lock or wait?": [_lock(advice) for advice in start.locks],
-        "Best lineup" + (" for the week" if values.rules.lock_in else ""): [
+        "Best lineup" + (" for the week" if values.rules.one_game_a_week else ""): [
             _starter(starter) for starter in start.lineup
         ],
         "No room for": listed(start.no_room_for),
@@ -117,7 +119,7 @@ def waivers_card(pickups: Sequence[Pickup], team: str, values: Valuation) -> Car
         f"{plain(one.player)}: {signed(one.gain)}": [
             (
                 f"{counted(one.games, 'game')} to pick from"
-                if values.rules.lock_in
+                if values.rules.one_game_a_week
                 else f"Room to start {one.starts} of {counted(one.games, 'game')}"
             )
             + _injury_note(one.injury)
@@ -196,8 +198,8 @@ def _unit(values: Valuation) -> str:
 
 def _dates(values: Valuation) -> str:
     league, today = values.league, values.ahead.today
-    return f"{day_name(max(today, league.first_day), today)} to {day_name(league.last_day, today)}" + (
-        ", the last week" if league.final_week else ""
+    return f"{day_name(max(today, league.period.first_day), today)} to {day_name(league.period.last_day, today)}" + (
+        ", the last week" if league.period == league.periods[-1] else ""
     )
 
 

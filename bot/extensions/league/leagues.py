@@ -94,7 +94,7 @@ class Leagues:
                 for one in managers.values()
                 if one.pasted
             ]
-            league = pasted_league(forecast.now, rules, teams, link.rules["teams"] if link else USUAL_TEAMS)
+            league = pasted_league(forecast.nba, rules, teams, link.rules["teams"] if link else USUAL_TEAMS)
         mine = managers.get(user_id)
         return Membership(league, league.team(mine.team_key) if mine else None, mine.punts if mine else [], hosted)
 
@@ -177,7 +177,7 @@ class Leagues:
     def _kept(self, link: LeagueLink, forecast: Forecast, age: timedelta) -> League | None:
         """The cached copy, if it is of this link and this matchup, and younger than `age`."""
         source, kept = self._copies.get(link.guild_id) or (None, None)
-        if kept is None or source != _source(link) or night_of(forecast.now) > kept.last_day:
+        if kept is None or source != _source(link) or night_of(forecast.now) > kept.period.last_day:
             return None
         return kept if forecast.now - kept.fetched_at < age else None
 

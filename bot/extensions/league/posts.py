@@ -16,7 +16,8 @@ from engine.advice.league.rankings import weekly_review
 from engine.advice.league.valuation import Valuation
 from engine.core.errors import NotReadyError
 from engine.domain.injuries import Status
-from engine.domain.league import League, calendar_week
+from engine.domain.league import League
+from engine.domain.league_calendar import calendar_week
 
 WEEKLY, STARTERS = "weekly", "starters"
 FETCHES_AT_ONCE = 8
@@ -38,7 +39,7 @@ def due_weekly(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
     def posts(server: Server, league: League) -> Iterator[DuePost]:
         values = Valuation(forecast, league)
         # The second Monday of a two-week matchup has no recap to give.
-        if league.teams and league.first_day == monday and values.by_period(values.week).any():
+        if league.teams and league.period.first_day == monday and values.by_period(values.week).any():
             yield DuePost.of_card(server, key, weekly_card(weekly_review(values), values))
 
     servers = [server for server in post_round.wanting(WEEKLY) if post_time_has_come(server, forecast.now)]
@@ -62,7 +63,7 @@ def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[Du
                         team.name, spot.name, *out[spot.athlete_id], freshness_note(forecast.freshness)
                     )
                     # Once a week for each, so that an abandoned team does not flood the channel.
-                    yield DuePost.of_card(server, f"starter:{spot.athlete_id}:{league.first_day}", card)
+                    yield DuePost.of_card(server, f"starter:{spot.athlete_id}:{league.period.first_day}", card)
 
     return _for_each_league(leagues, post_round, post_round.wanting(STARTERS) if out else [], posts)
 

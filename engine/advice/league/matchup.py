@@ -7,8 +7,9 @@ import numpy as np
 from engine.advice.league.valuation import Valuation, item_measure
 from engine.advice.league.week import banked_score
 from engine.core.errors import InputError
-from engine.domain.league import FantasyTeam, League, Side
-from engine.domain.league_rules import Category
+from engine.domain.league import FantasyTeam, League
+from engine.domain.league_calendar import Side
+from engine.domain.league_rules import Category, Format
 from engine.domain.scoring import Scoring
 from engine.forecast.points import range_80
 from engine.forecast.season_draws import draw_season
@@ -45,18 +46,18 @@ class MatchupForecast:
 
 def this_weeks_sides(league: League, team: FantasyTeam, opponent: FantasyTeam | None) -> tuple[Side, Side]:
     """Naming an opponent asks what would happen against that team."""
-    sides = {side.team_key: side for matchup in league.matchups for side in matchup}
+    sides = {side.team_key: side for matchup in league.period.matchups for side in matchup.sides}
     if opponent == team:
         raise InputError("Name an opponent other than your own team.")
     if opponent:
         return sides.get(team.key, Side(team.key)), sides.get(opponent.key, Side(opponent.key))
-    if league.rules.roto:
+    if league.rules.format == Format.ROTO:
         raise InputError("A roto league has no matchups. Try /week, or name an opponent to compare your weeks.")
-    if not league.matchups:
+    if not league.period.matchups:
         raise InputError("I do not know this week's pairings. Name your opponent.")
-    for matchup in league.matchups:
-        if len(matchup) == 2 and sides.get(team.key) in matchup:
-            return matchup[:: 1 if matchup[0].team_key == team.key else -1]  # type: ignore[return-value]
+    for pair in (matchup.sides for matchup in league.period.matchups):
+        if len(pair) == 2 and sides.get(team.key) in pair:
+            return (pair[0], pair[1]) if pair[0].team_key == team.key else (pair[1], pair[0])
     raise InputError(f"{team.name} has a bye this week.")
 
 
@@ -95,13 +96,13 @@ class _Simulation:
     def __init__(self, values: Valuation, team: FantasyTeam, side: Side) -> None:
         self._values, self._side = values, side
         roster, ahead = values.active(team.roster), values.ahead
-        if values.rules.lock_in and any(spot.starting for spot in roster):
+        if values.rules.one_game_a_week and any(spot.starting for spot in roster):
             roster = [spot for spot in roster if spot.starting]
             starts = np.ones((len(roster), 1), dtype=bool)
         else:
             starts = values.starts(roster, values.week)
         rows, week = np.array(values.rows(roster), dtype=int), np.array(values.week, dtype=int)
-        counted = starts.any(axis=1, keepdims=True) if values.rules.lock_in else starts
+        counted = starts.any(axis=1, keepdims=True) if values.rules.one_game_a_week else starts
         players, days = np.nonzero((ahead.chance[rows][:, week] > 0) & counted)
         self._games = [(roster[player], rows[player], week[day]) for player, day in zip(players, days, strict=True)]
         self.games_left = len(self._games)
@@ -120,7 +121,7 @@ class _Simulation:
             return np.zeros(DRAWS)
         scores = self._scores(scoring)
         return self._side.points + (
-            self._gained_by_locking(scores) if self._values.rules.lock_in else scores.sum(axis=0)
+            self._gained_by_locking(scores) if self._values.rules.one_game_a_week else scores.sum(axis=0)
         )
 
     def category(self, category: Category) -> np.ndarray:

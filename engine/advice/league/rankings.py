@@ -8,7 +8,8 @@ from engine.advice.league.matchup import MatchupForecast, forecast_matchup
 from engine.advice.league.moves import strengths
 from engine.advice.league.valuation import Valuation
 from engine.domain.injuries import Injury
-from engine.domain.league import League, Matchup, Rostered
+from engine.domain.league import League, Rostered
+from engine.domain.league_calendar import Matchup
 from engine.domain.league_rules import positions_in
 
 
@@ -86,16 +87,17 @@ def weekly_review(values: Valuation) -> Weekly:
         )
         for team in league.teams
     ]
+    last = league.periods[league.period_number - 1].matchups if league.period_number else ()
     return Weekly(
-        [_result(league, matchup) for matchup in league.last_matchups if len(matchup) == 2],
-        [forecast_matchup(values, *matchup) for matchup in league.matchups if len(matchup) == 2],
-        [_name(league, matchup[0].team_key) for matchup in league.matchups if len(matchup) == 1],
+        [_result(league, matchup) for matchup in last if len(matchup.sides) == 2],
+        [forecast_matchup(values, *matchup.sides) for matchup in league.period.matchups if len(matchup.sides) == 2],
+        [_name(league, matchup.sides[0].team_key) for matchup in league.period.matchups if len(matchup.sides) == 1],
         sorted(power, key=lambda team: -team.per_week),
     )
 
 
 def _result(league: League, matchup: Matchup) -> Result:
-    winner, loser = sorted(matchup, key=lambda side: -side.points)
+    winner, loser = sorted(matchup.sides, key=lambda side: -side.points)
     return Result(_name(league, winner.team_key), _name(league, loser.team_key), (winner.points, loser.points))
 
 

@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from engine.core.caching import Cache
-from engine.domain.league import League, Rostered, calendar_week
+from engine.domain.league import League, Rostered
+from engine.domain.league_calendar import calendar_week
 from engine.domain.league_rules import INJURED, Category, points_scoring
 from engine.domain.scoring import DRAFTKINGS, Scoring
 from engine.domain.slots import fill_slots
@@ -60,8 +61,8 @@ class Valuation:
             self.drafted_average = self.by_category[drafted_rows(self.projections)].mean(axis=0)
             self.per_game = self.by_category.sum(axis=1)
         self.daily = self.per_game[:, None] * self.ahead.level * self.ahead.chance
-        self.week = self.ahead.days(league.first_day, league.last_day)
-        self.season = self.ahead.days(self.ahead.today, league.last_day if league.final_week else date.max)
+        self.week = self.ahead.days(league.period.first_day, league.period.last_day)
+        self.season = self.ahead.days(self.ahead.today, league.periods[-1].last_day)
         self._periods: Cache[range, np.ndarray] = Cache(8)
 
     def row(self, spot: Rostered) -> int | None:
@@ -76,7 +77,7 @@ class Valuation:
 
     def by_period(self, days: range) -> np.ndarray:
         """[row, period]: worth for each time that a lineup is set, which is daily, or weekly in Lock-In."""
-        if not self.rules.lock_in:
+        if not self.rules.one_game_a_week:
             return self.daily[:, days.start : days.stop]
         return self._periods.get_or_make(days, lambda: self._by_week(days))
 

@@ -88,8 +88,8 @@ def team_week(values: Valuation, team: FantasyTeam) -> Week:
     roster = values.active(team.roster)
     return Week(
         team.name,
-        values.league.first_day,
-        values.league.last_day,
+        values.league.period.first_day,
+        values.league.period.last_day,
         sorted(players, key=lambda player: -player.mean),
         total=sum(player.mean for player in players),
         startable=values.total(roster, days),
@@ -116,10 +116,10 @@ def best_start(values: Valuation, team: FantasyTeam) -> Start:
     rules, injuries = values.rules, values.forecast.news.hurt
     roster = [spot for spot in team.roster if spot.slot != INJURED]
     rows = [values.row(spot) for spot in roster]
-    days = values.week if rules.lock_in else range(1)
+    days = values.week if rules.one_game_a_week else range(1)
     tips, worths = rest_of_season(values.forecast).tips, values.by_period(days).sum(axis=1)
     worth = np.array([0 if row is None else worths[row] for row in rows])
-    if rules.lock_in:
+    if rules.one_game_a_week:
         worth = np.maximum(worth, [(spot.banked or 0) * spot.starting for spot in roster])
     has_game = [row is not None and bool(np.isfinite(tips[row, days]).any()) for row in rows]
     # A host locks a player where he is once his game begins.
@@ -155,7 +155,7 @@ def best_start(values: Valuation, team: FantasyTeam) -> Start:
         gain=float(worth[start].sum() - worth[sit].sum()),
         no_room_for=[spot.name for at, spot in enumerate(roster) if at not in chosen and worth[at] > 0],
         healthy_on_ir=[spot.name for spot in resting if spot.athlete_id and values.forecast.news.injuries_at],
-        locks=_lock_advice(values, team) if rules.lock_in else [],
+        locks=_lock_advice(values, team) if rules.one_game_a_week else [],
         unmatched=_unmatched(team),
     )
 
@@ -165,7 +165,7 @@ def banked_score(values: Valuation, spot: Rostered) -> float | None:
     if spot.banked is not None or values.rules.scoring is None:
         return spot.banked or None
     played = values.forecast.snapshot.appearances(spot.athlete_id or 0)
-    if played.days and played.days[-1] >= values.league.first_day:
+    if played.days and played.days[-1] >= values.league.period.first_day:
         return float(values.rules.scoring.points(played.stat_lines[-1]))
     return None
 

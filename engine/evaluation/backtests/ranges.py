@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.progress import Progress
-from engine.domain.league import calendar_week
+from engine.domain.league_calendar import calendar_week
 from engine.domain.scoring import DRAFTKINGS
 from engine.evaluation.backtests.replay import Replay
 from engine.forecast.current import Forecast

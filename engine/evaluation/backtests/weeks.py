@@ -30,7 +30,7 @@ def backtest_weeks(replay: Replay, progress: Progress) -> tuple[dict[str, float]
     for number, monday in enumerate(mondays):
         progress(f"The week of {monday.date()}", number, len(mondays))
         forecast = replay.forecast(monday.date())
-        values = Valuation(forecast, pasted_league(forecast.now, LeagueRules(DRAFTKINGS), []))
+        values = Valuation(forecast, pasted_league(forecast.nba, LeagueRules(DRAFTKINGS), []))
         so_far = box[box.played & (box.day < monday)].groupby("athlete_id").points.mean()
         week = box[box.day.between(monday, monday + pd.Timedelta(days=6))]
         scored = week.pivot_table("points", "athlete_id", "day", "sum").reindex(

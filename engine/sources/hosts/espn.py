@@ -16,7 +16,8 @@ from espn_api.basketball.constant import POSITION_MAP, STATS_MAP
 
 from engine.core.clock import night_of, season_of
 from engine.core.errors import InputError, RefusedError
-from engine.domain.league import FantasyTeam, League, Matchup, Rostered, Side, calendar_week
+from engine.domain.league import FantasyTeam, League, Rostered
+from engine.domain.league_calendar import ALL_STAR_BREAK, Matchup, Period, Side, calendar_week
 from engine.domain.league_rules import (
     BENCH,
     INJURED,
@@ -24,6 +25,7 @@ from engine.domain.league_rules import (
     POSITIONS,
     USUAL_SLOTS,
     Category,
+    Format,
     LeagueRules,
     points_scoring,
     split_categories,
@@ -34,7 +36,6 @@ from engine.sources.hosts.host import Connect, Credentials, LoginField, LoginFor
 from engine.sources.http import HttpClient, reading
 
 _SLOT_NAMES = {"UT": "UTIL", "BE": BENCH, "IR": INJURED}
-ALL_STAR_BREAK = timedelta(days=5)
 
 
 def read_cookies(typed: Mapping[str, str]) -> Credentials:
@@ -132,17 +133,16 @@ def read_espn_league(payload: Any, nba: NbaData) -> League:
     first_day, last_day = matchup_dates(nba, today, min(scored, default=None), periods.get(str(period), [1]))
     if "finalScoringPeriod" in status and today <= status["finalScoringPeriod"]:
         last_day = min(last_day, night_of(nba.now) + timedelta(days=status["finalScoringPeriod"] - today))
+    matchups = () if rules.format == Format.ROTO else tuple(_matchup(one, rules) for one in current)
+    results = tuple(_matchup(one, rules) for one in schedule if one["matchupPeriodId"] == period - 1)
+    last = Period(*calendar_week(first_day - timedelta(days=1)), 0, results)
     return League(
         name=payload.get("settings", {}).get("name", "ESPN league"),
         rules=rules,
         teams=teams,
-        first_day=first_day,
-        last_day=last_day,
+        periods=(*([last] if last.matchups else []), Period(first_day, last_day, 0, matchups)),
         fetched_at=nba.now,
-        matchups=() if rules.roto else tuple(_matchup(one, rules) for one in current),
-        last_matchups=tuple(_matchup(one, rules) for one in schedule if one["matchupPeriodId"] == period - 1),
-        final_week=not rules.roto and period == max(map(int, periods), default=0),
-        finished=today > status.get("finalScoringPeriod", today),
+        scored_at=nba.now,
     )
 
 
@@ -172,7 +172,9 @@ def _rules(settings: Any, matchups: list[Any]) -> LeagueRules:
     roto = any("teams" in one for one in matchups) or kind == "ROTO"
     if "POINTS" in kind:
         points = points_scoring("league", {_stat(item["statId"]): item["points"] for item in items})
-        return LeagueRules(points, (), starting, bench, roto=roto, unprojected=points.unprojected)
+        return LeagueRules(
+            points, (), Format.ROTO if roto else Format.POINTS, starting, bench, unprojected=points.unprojected
+        )
     categories = [Category(_stat(item["statId"]), item["isReverseItem"]) for item in items]
     if not categories:
         # A scoreboard on its own shows which stats are contested.
@@ -183,7 +185,9 @@ def _rules(settings: Any, matchups: list[Any]) -> LeagueRules:
     known, unknown = split_categories(categories)
     if not known:
         raise InputError("That league scores nothing that I can project.")
-    return LeagueRules(None, known, starting, bench, roto=roto, unprojected=unknown)
+    return LeagueRules(
+        None, known, Format.ROTO if roto else Format.MOST_CATEGORIES, starting, bench, unprojected=unknown
+    )
 
 
 def _team(team: Any, entries: list[Any], nba: NbaData) -> FantasyTeam:
@@ -212,7 +216,7 @@ def _matchup(matchup: Any, rules: LeagueRules) -> Matchup:
         )
         return Side(str(written["teamId"]), points, totals)
 
-    return tuple(map(side, _sides(matchup)))
+    return Matchup(tuple(map(side, _sides(matchup))))
 
 
 def matchup_dates(nba: NbaData, day_number: int, first_scored: int | None, weeks: list[int]) -> tuple[date, date]:

@@ -13,8 +13,9 @@ from typing import Any, ClassVar
 from engine.core.caching import Cache
 from engine.core.clock import night_of, season_of
 from engine.core.errors import InputError, SourceError
-from engine.domain.league import FantasyTeam, League, Matchup, Rostered, Side, calendar_week
-from engine.domain.league_rules import BENCH, INJURED, LeagueRules, item_name, points_scoring, positions_in
+from engine.domain.league import FantasyTeam, League, Rostered
+from engine.domain.league_calendar import Matchup, Period, Side, calendar_week
+from engine.domain.league_rules import BENCH, INJURED, Format, LeagueRules, item_name, points_scoring, positions_in
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
@@ -133,7 +134,7 @@ def match_sleeper_players(player_map: Any, nba: NbaData) -> dict[str, Rostered]:
 
 
 def read_sleeper_league(payloads: SleeperPayloads, players: Mapping[str, Rostered], now: datetime) -> League:
-    league, settings = payloads.league, payloads.league["settings"]
+    league = payloads.league
     items = {
         re.sub(r"^bonus_([a-z]+)_(\d+)p$", r"\1\2", key): points for key, points in league["scoring_settings"].items()
     }
@@ -141,7 +142,7 @@ def read_sleeper_league(payloads: SleeperPayloads, players: Mapping[str, Rostere
     slots = tuple(slot for slot in league["roster_positions"] if slot not in _NOT_STARTING)
     # Both of Sleeper's modes count one game a week for each starter.
     rules = LeagueRules(
-        scoring, (), slots, league["roster_positions"].count("BN"), lock_in=True, unprojected=scoring.unprojected
+        scoring, (), Format.LOCK_IN, slots, league["roster_positions"].count("BN"), unprojected=scoring.unprojected
     )
 
     names = {
@@ -164,19 +165,17 @@ def read_sleeper_league(payloads: SleeperPayloads, players: Mapping[str, Rostere
         record, name = roster.get("settings") or {}, names.get(roster.get("owner_id"), f"Team {roster['roster_id']}")
         teams.append(FantasyTeam(str(roster["roster_id"]), name, spots, record.get("wins", 0), record.get("losses", 0)))
 
-    playoffs, rounds = settings.get("playoff_week_start"), (int(settings.get("playoff_teams") or 1) - 1).bit_length()
-    first_day, last_day = calendar_week(night_of(now))
+    night = night_of(now)
     return League(
         name=league["name"],
         rules=rules,
         teams=tuple(teams),
-        first_day=first_day,
-        last_day=last_day,
+        periods=(
+            Period(*calendar_week(night - timedelta(weeks=1)), 0, _matchups(payloads.last_matchups)),
+            Period(*calendar_week(night), 0, _matchups(payloads.matchups)),
+        ),
         fetched_at=now,
-        matchups=_matchups(payloads.matchups),
-        last_matchups=_matchups(payloads.last_matchups),
-        final_week=bool(playoffs) and not settings.get("playoff_round_type") and payloads.week >= playoffs + rounds - 1,
-        finished=league["status"] == "complete",
+        scored_at=now,
         positions={spot.athlete_id: spot.positions for spot in players.values() if spot.athlete_id},
     )
 
@@ -188,4 +187,4 @@ def _matchups(sides: Any) -> tuple[Matchup, ...]:
         paired.setdefault(side["matchup_id"] or f"bye {side['roster_id']}", []).append(
             Side(str(side["roster_id"]), points)
         )
-    return tuple(map(tuple, paired.values()))
+    return tuple(Matchup(tuple(pair)) for pair in paired.values())

@@ -10,13 +10,15 @@ from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
 from engine.core.errors import InputError
 from engine.domain.injuries import Injury, Status
-from engine.domain.league import FantasyTeam, Rostered, Side, pasted_league
-from engine.domain.league_rules import BENCH, parse_rules
+from engine.domain.league import FantasyTeam, Rostered, pasted_league
+from engine.domain.league_calendar import Side
+from engine.domain.league_rules import BENCH
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
 from engine.domain.news import News
 from engine.domain.players import Player
 from engine.domain.scoring import Bonus
+from engine.domain.typed_rules import parse_rules
 from engine.forecast.current import build_forecast
 from engine.sources.uploads.rosters import read_roster
 from tests.conftest import NOW, stars, with_injuries
@@ -29,7 +31,7 @@ def team_of(players, key="a"):
 
 def valued(forecast, teams, scoring="draftkings", slots=None, punts=(), **rules):
     return Valuation(
-        forecast, pasted_league(forecast.now, parse_rules(scoring, slots, **rules), teams, len(teams)), punts
+        forecast, pasted_league(forecast.nba, parse_rules(scoring, slots, **rules), teams, len(teams)), punts
     )
 
 

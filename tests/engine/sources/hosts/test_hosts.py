@@ -81,7 +81,7 @@ def test_the_sleeper_payloads_load(real_forecast):
     parts = [recorded(f"sleeper/HANDMADE_{name}") for name in ("league", "rosters", "users")]
     weeks = [recorded(f"sleeper/matchups_2025_week{week}") for week in ("12", "01")]
     league = read_sleeper_league(SleeperPayloads(*parts, 12, *weeks), {}, REAL_NOW)
-    assert league.rules.lock_in and league.rules.unprojected == ("technical fouls", "flagrant fouls")
+    assert league.rules.one_game_a_week and league.rules.unprojected == ("technical fouls", "flagrant fouls")
     assert [spot.slot for spot in league.teams[0].roster] == ["PG", "SG", "IR"]
     assert league.matchups[0][0].points == 301.5
     assert all(len(matchup) == 2 for matchup in league.matchups + league.last_matchups)

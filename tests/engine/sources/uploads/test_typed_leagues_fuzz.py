@@ -7,9 +7,10 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from engine.core.errors import InputError
-from engine.domain.league_rules import MOST_SLOTS, parse_rules
+from engine.domain.league_rules import MOST_SLOTS
 from engine.domain.names import PlayerIndex
 from engine.domain.players import Player
+from engine.domain.typed_rules import parse_rules
 from engine.sources.uploads.rosters import MAX_BYTES, MOST_PLAYERS, MOST_SEARCHES, read_roster
 
 NAMES = ["Ada Stone", "Ben Stone Jr.", "Çelik Öz", "D'Arcy O'Neal-Ray"]
@@ -50,7 +51,7 @@ def test_any_typed_rules_are_playable_or_refused(scoring, slots, lock_in):
         assert all(map(math.isfinite, rules.scoring.weights.values()))
         assert not rules.categories and len(repr(rules.scoring.bonuses)) < 300
     else:
-        assert len(rules.categories) >= 2 and not rules.lock_in
+        assert len(rules.categories) >= 2 and not rules.one_game_a_week
 
 
 def test_rules_past_their_length_are_refused():
