@@ -1,0 +1,5 @@
+"""Pages that people copy from their league's site."""
+
+from engine.sources.pages.reader import MAX_BYTES, read_page, read_roster
+
+__all__ = ["MAX_BYTES", "read_page", "read_roster"]
