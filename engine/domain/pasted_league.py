@@ -187,8 +187,8 @@ class PastedLeague(PastedFacts):
         seen, league = {one.key for one in self.transactions}, self
         # Sites list the newest first, which settles the order within a minute.
         new = sorted((one for one in reversed(read.values()) if one.key not in seen), key=lambda one: one.at)
-        for one in new:
-            league = league._with_transaction(one)
+        for transaction in new:
+            league = league._with_transaction(transaction)
         return league, [f"New moves: {len(new)}. Already known: {len(read) - len(new)}."]
 
     def _with_transaction(self, new: Transaction) -> "PastedLeague":
