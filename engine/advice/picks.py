@@ -8,8 +8,9 @@ import numpy as np
 from engine.advice.halftime import pregame_margin
 from engine.advice.players import Game
 from engine.advice.reasons import RECENT_GAMES, Reason, causes, explain, minutes_change
+from engine.advice.valuation.category_value import CategoryValue, category_values
 from engine.domain.injuries import Injury
-from engine.domain.scoring import Scoring
+from engine.domain.scoring import Scoring, score_text
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast
 from engine.forecast.freshness import Freshness
@@ -37,6 +38,7 @@ class PlayerPick:
     injury: Injury | None
     # Why a riser or faller differs from his average; empty if nothing explains most of it.
     reason: str
+    categories: list[CategoryValue]
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Picks:
     games: list[GamePick]
     next_tip: datetime | None
     freshness: Freshness
+    # In a category league, as in `Projection`.
+    baseline: float | None
 
 
 def games_tonight(forecast: Forecast) -> list[GamePick]:
@@ -83,7 +87,7 @@ def games_tonight(forecast: Forecast) -> list[GamePick]:
 
 def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks:
     projections, games = forecast.projections, games_tonight(forecast)
-    picks = Picks(forecast.today, scoring.name, [], [], [], games, forecast.next_tip, forecast.freshness)
+    picks = Picks(forecast.today, scoring.name, [], [], [], games, forecast.next_tip, forecast.freshness, scoring.baseline)
     if not games:
         return picks
 
@@ -111,13 +115,16 @@ def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks
                 reason=_reason(forecast, record, scoring, mean[row], average[row], usual_minutes[row])
                 if movers
                 else "",
+                categories=category_values(scoring, projections.stat_lines[row], projections.all_draws[row]),
             )
             for row in rows[np.argsort(-merit[rows], kind="stable")[:count]]
         ]
 
-    rising = likely & (minutes >= RELEVANT_MINUTES) & (mean > (1 + MOVE) * average)
+    # A value in categories can be below zero.
+    move = MOVE * np.abs(average)
+    rising = likely & (minutes >= RELEVANT_MINUTES) & (mean > average + move)
     expected = np.where(hurt, mean * chance, mean)
-    falling = tonight & (likely | hurt) & (usual_minutes >= RELEVANT_MINUTES) & (expected < (1 - MOVE) * average)
+    falling = tonight & (likely | hurt) & (usual_minutes >= RELEVANT_MINUTES) & (expected < average - move)
     return replace(
         picks,
         players=best(tonight & (chance >= 0.5), mean, top, movers=False),
@@ -130,7 +137,7 @@ def _reason(
     forecast: Forecast, row: ProjectionRow, scoring: Scoring, mean: float, average: float, usual_minutes: float
 ) -> str:
     recent = scoring.points(forecast.snapshot.appearances(row.athlete_id).stat_lines[-RECENT_GAMES:])
-    form = Reason(f"{recent.mean():.1f} over his last {len(recent)}", recent.mean() - average)
+    form = Reason(f"{score_text(recent.mean(), scoring.baseline)} over his last {len(recent)}", recent.mean() - average)
     minutes = minutes_change(row, mean, usual_minutes)
     if minutes and row.minutes < usual_minutes and row.games_missed >= 3:
         minutes = replace(minutes, text=f"{minutes.text}, after missing {row.games_missed:.0f} games")

@@ -7,6 +7,7 @@ from enum import StrEnum
 import numpy as np
 
 from engine.advice.players import Game, next_row
+from engine.advice.valuation.category_value import CategoryScoring, CategoryValue, category_values
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
 from engine.domain.league_calendar import calendar_week
@@ -20,7 +21,7 @@ from engine.forecast.later_seasons import later_seasons, regular_season_left
 from engine.forecast.points import range_80
 from engine.forecast.rest_of_season import RestOfSeason, still_to_start
 from engine.forecast.season_draws import draw_totals
-from engine.forecast.typical_games import expected_points, lines_over, season_bonuses
+from engine.forecast.typical_games import draw_games, expected_points, lines_over, season_bonuses
 
 
 class When(StrEnum):
@@ -46,6 +47,12 @@ class Total:
     # Fantasy points and the stat line a game, if he plays.
     mean: float
     line: dict[str, float]
+    # In a category league, as in `Projection`, and the average drafted player's total over the same days.
+    baseline: float | None
+    total_baseline: float | None
+    categories: list[CategoryValue]
+    # Among all rostered players, by `total`. None if he is not expected to play.
+    rank: int | None
     injury: Injury | None
     # In a row, up to now.
     games_missed: int
@@ -85,8 +92,7 @@ class LaterSeason:
 @dataclass(frozen=True)
 class SeasonTotal(Total):
     season: int
-    # Among all rostered players, by `total` and by `mean`. There is no `rank` if he is not expected to play.
-    rank: int | None
+    # Among all rostered players, by `mean`.
     rank_per_game: int
     later_seasons: list[LaterSeason]
 
@@ -132,16 +138,19 @@ def season_total(forecast: Forecast, player: Player, scoring: Scoring) -> Season
     """The regular season."""
     row, ahead = next_row(forecast, player), still_to_start(forecast)
     season, days = regular_season_left(forecast)
-    means = scoring.weighted(lines_over(ahead, slice(None), days)) + season_bonuses(forecast, scoring)
-    totals, rostered = means * ahead.chance[:, : days.stop].sum(axis=1), forecast.projections.column("is_next")
+    means, rostered = _means(forecast, scoring, ahead, days), forecast.projections.column("is_next")
     total = _total(forecast, player, scoring, ahead, days, float(means[row]))
     return SeasonTotal(
         **vars(total),
         season=season,
-        rank=int((totals[rostered] > totals[row]).sum()) + 1 if total.expected_games else None,
         rank_per_game=int((means[rostered] > means[row]).sum()) + 1,
         later_seasons=_later_seasons(forecast, row, scoring),
     )
+
+
+def _means(forecast: Forecast, scoring: Scoring, ahead: RestOfSeason, days: range) -> np.ndarray:
+    """[row]: points a game over these days, if he plays."""
+    return scoring.weighted(lines_over(ahead, slice(None), days)) + season_bonuses(forecast, scoring)
 
 
 def _total(
@@ -151,6 +160,8 @@ def _total(
     record, chance, scheduled = projections.rows[row], ahead.chance[row], np.isfinite(ahead.tips[row])
     low, high = range_80(draw_totals(projections, ahead, [row], days, scoring)[0]).round(1).tolist()
     expected_games, likely = float(chance[days].sum()), np.flatnonzero(chance >= 0.5)
+    totals = _means(forecast, scoring, ahead, days) * ahead.chance[:, days.start : days.stop].sum(axis=1)
+    lines = lines_over(ahead, [row], days)
     return Total(
         player=player.name,
         team=team_code(record.team_id),
@@ -163,7 +174,11 @@ def _total(
         games=int(scheduled[days].sum()),
         expected_games=expected_games,
         mean=mean,
-        line=dict(zip(STATS, lines_over(ahead, [row], days)[0].tolist(), strict=True)),
+        line=dict(zip(STATS, lines[0].tolist(), strict=True)),
+        baseline=scoring.baseline,
+        total_baseline=float(totals[scoring.pool.drafted].mean()) if isinstance(scoring, CategoryScoring) else None,
+        categories=category_values(scoring, lines[0], draw_games(projections, [row], lines)[0]),
+        rank=int((totals[projections.column("is_next")] > totals[row]).sum()) + 1 if expected_games else None,
         injury=forecast.news.hurt.get(player.athlete_id),
         games_missed=int(np.nan_to_num(record.games_missed)),
         play_probability=float(chance[scheduled.argmax()]),

@@ -8,6 +8,7 @@ import numpy as np
 
 from engine.advice.props import Prop, prop_chance
 from engine.advice.reasons import Reason, main_reasons
+from engine.advice.valuation.category_value import CategoryValue, category_values
 from engine.core.clock import season_label
 from engine.core.errors import InputError
 from engine.domain.injuries import Injury
@@ -62,12 +63,17 @@ class Projection:
     p90: float
     minutes: float
     line: dict[str, float]
+    # In a category league, points are a value measured from a game not played, and are shown less `baseline`.
+    baseline: float | None
+    categories: list[CategoryValue]
 
 
 @dataclass(frozen=True)
 class Prediction(Projection):
     scoring: str
     unprojected: tuple[str, ...]
+    # By `mean`, among every rostered player's next game. Only in a category league.
+    rank: int | None
     without: str | None
     prop: Prop | None
     reasons: list[Reason]
@@ -80,6 +86,8 @@ class Prediction(Projection):
 @dataclass(frozen=True)
 class Contender(Projection):
     chance_of_most: float
+    # The categories in which he is worth most, of those who may play.
+    takes: list[str]
 
 
 @dataclass(frozen=True)
@@ -123,6 +131,7 @@ def predict(
         **vars(projection),
         scoring=scoring.name,
         unprojected=scoring.unprojected,
+        rank=_rank(forecast, row, projection.mean, scoring) if projection.categories else None,
         without=mate.name if mate else None,
         prop=prop_chance(draws, scoring, stat, line),
         reasons=reasons,
@@ -150,7 +159,8 @@ def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Compa
     on_top = may_play & (contested == contested.max(axis=0))
     chances = (on_top / np.maximum(1, on_top.sum(axis=0))).mean(axis=1).tolist()
     contenders = [
-        Contender(**vars(one), chance_of_most=chance) for one, chance in zip(projections, chances, strict=True)
+        Contender(**vars(one), chance_of_most=chance, takes=_categories_taken(one, projections))
+        for one, chance in zip(projections, chances, strict=True)
     ]
     return Comparison(sorted(contenders, key=lambda one: -one.chance_of_most), scoring.name, forecast.freshness)
 
@@ -185,7 +195,23 @@ def project_next(
         p90=high,
         minutes=record.minutes,
         line=dict(zip(STATS, projections.stat_lines[row].tolist(), strict=True)),
+        baseline=scoring.baseline,
+        categories=category_values(scoring, projections.stat_lines[row], draws),
     ), draws
+
+
+def _rank(forecast: Forecast, row: int, mean: float, scoring: Scoring) -> int:
+    better = forecast.projections.column("is_next") & (forecast.projections.means(scoring) > mean)
+    return int(np.delete(better, row).sum()) + 1
+
+
+def _categories_taken(player: Projection, everyone: Sequence[Projection]) -> list[str]:
+    rivals = [one for one in everyone if one is not player and one.play_probability > 0]
+    return [
+        category.name
+        for place, category in enumerate(player.categories)
+        if player.play_probability > 0 and all(category.value > one.categories[place].value for one in rivals)
+    ]
 
 
 def _teammate(forecast: Forecast, player: Player, name: str) -> Player:

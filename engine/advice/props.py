@@ -49,6 +49,8 @@ def prop_chance(draws: np.ndarray, scoring: Scoring, stat: str | None, line: flo
         return None
     if (name := _SPELLINGS.get(fold((stat or FANTASY).replace("+", " ")))) is None:
         raise InputError(f"There is no stat called “{stat}”. Choose one of {', '.join(PROP_STATS)}.")
+    if name == FANTASY and scoring.baseline is not None:
+        raise InputError("Categories have no fantasy points. Choose a stat for the line, or a scoring in points.")
     if name in _FEATS:
         return Prop(name, None, float((count_doubles(draws) >= _FEATS[name]).mean()))
     if line is None or not 0 <= line <= HIGHEST_LINE:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.domain.scoring import COLUMN, Scoring
+from engine.domain.scoring import COLUMN, Scoring, score_text
 from engine.domain.teams import team_code
 from engine.features.next_game import UNDRAFTED
 from engine.forecast.current import Forecast
@@ -81,10 +81,11 @@ def main_reasons(forecast: Forecast, row: ProjectionRow, mean: float, scoring: S
         return [_without_recent_games(row), *large][:MOST_REASONS]
     points, minutes = scoring.points(games.stat_lines), games.stat_lines[:, COLUMN["minutes"]]
     recent, recent_minutes = points[-RECENT_GAMES:], float(minutes[-RECENT_GAMES:].mean())
-    form = Reason(f"Averaged {recent.mean():.1f} in {recent_minutes:.0f} minutes over his last {len(recent)}")
+    averaged = score_text(recent.mean(), scoring.baseline)
+    form = Reason(f"Averaged {averaged} in {recent_minutes:.0f} minutes over his last {len(recent)}")
     move, season = float(mean - recent.mean()), float(points[games.seasons == games.seasons[-1]].mean())
     moved = abs(move) >= LARGE * abs(mean)
-    longer_run = Reason(f"Nearer his season's average of {season:.1f}", season - float(recent.mean()))
+    longer_run = Reason(f"Nearer his season's average of {score_text(season, scoring.baseline)}", season - float(recent.mean()))
     why = explain(found, move, minutes_change(row, mean, recent_minutes), longer_run) if moved else []
     # Only the causes' points are measured by the model.
     why = [reason if reason in found else Reason(reason.text) for reason in why]

@@ -37,6 +37,8 @@ class Scoring:
     bonuses: tuple[Bonus, ...] = ()
     # Items that the system scores and a box score does not hold; answers name them.
     unprojected: tuple[str, ...] = ()
+    # Only where the points are a value in categories: the average drafted player's game, against which they are shown.
+    baseline: float | None = None
 
     @property
     def formula(self) -> tuple[object, ...]:
@@ -61,6 +63,11 @@ class Scoring:
     def points(self, stat_lines: np.ndarray) -> np.ndarray:
         """[...] from [..., stat]: fantasy points with bonuses, for actual or simulated stat lines."""
         return self.weighted(stat_lines) + self.bonus(stat_lines)
+
+
+def score_text(points: float, baseline: float | None) -> str:
+    """Fantasy points as they are, or a value in categories as its signed distance from `baseline`."""
+    return f"{points:.1f}" if baseline is None else f"{points - baseline:+z.1f}".replace("-", "−")
 
 
 _FANDUEL_WEIGHTS = {"pts": 1, "reb": 1.2, "ast": 1.5, "stl": 3, "blk": 3, "tov": -1}

@@ -28,6 +28,7 @@ from engine.store.history import GAME_LENGTH
 from engine.store.tables import POSTPONED
 
 TABLES_KEPT = 8
+RESULTS_KEPT = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Forecast:
     # When the first coming game ends, which changes its teams' next games.
     expires: datetime | None
     # Cached results computed from these projections. Copies made with `replace` share it.
-    derived: Cache[Hashable, Any] = field(default_factory=lambda: Cache(4))
+    derived: Cache[Hashable, Any] = field(default_factory=lambda: Cache(RESULTS_KEPT))
     # What the user picked for names that were ambiguous.
     choices: Mapping[str, str] = field(default_factory=dict)
 

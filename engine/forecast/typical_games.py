@@ -44,12 +44,16 @@ def expected_points(projections: ProjectionTable, row: int, lines: np.ndarray, s
     return scoring.weighted(lines) + scoring.bonus(draw_games(projections, [row] * len(lines), lines)).mean(axis=1)
 
 
+def season_games(forecast: Forecast) -> np.ndarray:
+    """[row, draw, stat]: a small sample of each player's games over the rest of the season."""
+    lines = rest_of_season(forecast).mean_lines
+    return forecast.derived.get_or_make(
+        (season_games, forecast.today), lambda: draw_games(forecast.projections, range(len(lines)), lines, _THINNING)
+    )
+
+
 def season_bonuses(forecast: Forecast, scoring: Scoring) -> np.ndarray:
     """[row]: bonus points a game over the rest of the season."""
-    lines = rest_of_season(forecast).mean_lines
     if not scoring.bonuses:
-        return np.zeros(len(lines))
-    games = forecast.derived.get_or_make(
-        (season_bonuses, forecast.today), lambda: draw_games(forecast.projections, range(len(lines)), lines, _THINNING)
-    )
-    return scoring.bonus(games).mean(axis=1)
+        return np.zeros(len(forecast.projections.frame))
+    return scoring.bonus(season_games(forecast)).mean(axis=1)

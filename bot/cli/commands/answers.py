@@ -35,12 +35,14 @@ def predict(
     from bot.extensions.players.total_cards import total_card
     from engine.advice import players
     from engine.advice.player_totals import When, predict_total
-    from engine.domain.scoring import find_scoring
+    from engine.advice.valuation.category_value import scoring_for
+    from engine.domain.typed_rules import find_measure
 
-    system = find_scoring(scoring)
+    measure, forecast = find_measure(scoring), open_forecast()
+    system = scoring_for(forecast, measure)
     if when != When.GAME:
         total = predict_total(
-            open_forecast(),
+            forecast,
             " ".join(name),
             system,
             When(when),
@@ -53,7 +55,7 @@ def predict(
         show(total, total_card(total), as_json)
         return
     answer = players.predict(
-        open_forecast(), " ".join(name), system, without=without, stat=stat, line=line, model=model
+        forecast, " ".join(name), system, without=without, stat=stat, line=line, model=model
     )
     show(answer, prediction_card(answer), as_json, chart)
 
@@ -68,9 +70,11 @@ def compare(
     from bot.cli.terminal.output import show
     from bot.extensions.players.projection_cards import comparison_card
     from engine.advice import players
-    from engine.domain.scoring import find_scoring
+    from engine.advice.valuation.category_value import scoring_for
+    from engine.domain.typed_rules import find_measure
 
-    answer = players.compare(open_forecast(), names, find_scoring(scoring))
+    measure, forecast = find_measure(scoring), open_forecast()
+    answer = players.compare(forecast, names, scoring_for(forecast, measure))
     show(answer, comparison_card(answer), as_json)
 
 

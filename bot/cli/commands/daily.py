@@ -29,9 +29,11 @@ def picks(
     from bot.cli.terminal.output import show
     from bot.extensions.picks.cards import picks_card
     from engine.advice.picks import picks_tonight
-    from engine.domain.scoring import find_scoring
+    from engine.advice.valuation.category_value import scoring_for
+    from engine.domain.typed_rules import find_measure
 
-    answer = picks_tonight(open_forecast(), find_scoring(scoring), top)
+    measure, forecast = find_measure(scoring), open_forecast()
+    answer = picks_tonight(forecast, scoring_for(forecast, measure), top)
     show(answer, picks_card(answer), as_json)
 
 

@@ -1,6 +1,8 @@
 """The cards for injury alerts."""
 
 from bot.cards.card import Card, Tone
+from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
+from engine.domain.scoring import score_text
 from bot.cards.words import freshness_note, injury_status, moment, percent, plain, span, versus
 from engine.advice.players import Projection
 from engine.forecast.freshness import Freshness
@@ -14,9 +16,8 @@ def status_alert_card(now: Projection, was: str | None, better: bool, scoring: s
         lines.append(f"His team's game {versus(now.game)} is under way.")
     elif now.game:
         if now.play_probability:
-            lines.append(
-                f"**{percent(now.play_probability)} to play**. If he does: {now.mean:.1f} {_range(now, scoring)}"
-            )
+            score = f"{score_text(now.mean, now.baseline)} {_range(now, scoring)}"
+            lines += [f"**{percent(now.play_probability)} to play**. If he does: {score}", *category_lines(now.categories)]
         lines += _next_game(now)
     return _alert(title, lines, better, freshness)
 
@@ -24,12 +25,13 @@ def status_alert_card(now: Projection, was: str | None, better: bool, scoring: s
 def projection_alert_card(now: Projection, before: float, absentees: str, scoring: str, freshness: Freshness) -> Card:
     better = now.mean > before
     cause = plain(absentees) if better and absentees else "His team's injury list has changed"
-    lines = [f"{before:.1f} → **{now.mean:.1f}** {_range(now, scoring)}", cause, *_next_game(now)]
+    move = f"{score_text(before, now.baseline)} → **{score_text(now.mean, now.baseline)}** {_range(now, scoring)}"
+    lines = [move, cause, *category_lines(now.categories), *_next_game(now)]
     return _alert(f"{plain(now.player)}: projection {'up' if better else 'down'}", lines, better, freshness)
 
 
 def _range(now: Projection, scoring: str) -> str:
-    return f"{plain(scoring)} points ({span(now.p10, now.p90)})"
+    return f"{unit(scoring, now.baseline)} ({score_span(now.p10, now.p90, now.baseline)})"
 
 
 def _next_game(now: Projection) -> list[str]:

@@ -7,11 +7,14 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.cards.card import Card, Tone
+from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
+from engine.domain.scoring import score_text
 from bot.cards.words import counted, day_name, freshness_note, injury_status, moment, percent, plain, span, versus
 from bot.extensions.lineups.cards import value_line
 from bot.extensions.picks.charts import DailyErrors
 from engine.advice.lineups.value import Value
 from engine.advice.picks import GamePick, Picks, PlayerPick
+from engine.domain.league_rules import FEWER_IS_BETTER
 from engine.forecast.freshness import Freshness
 
 if TYPE_CHECKING:
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
     from bot.extensions.picks.posted_picks import Tally
 
 LEADERBOARD_ROWS = 20
+BEST_CATEGORIES = 3
 
 
 def picks_card(
@@ -34,14 +38,14 @@ def picks_card(
     if not picks.games:
         later = f"The next tips off {moment(picks.next_tip)}." if picks.next_tip else "None is scheduled."
         return Card(title, [f"No games are left to start today. {later}"], footer=footer)
-    lines = [f"{counted(len(picks.games), 'game')} · {plain(picks.scoring)} points (80% range)"]
+    lines = [f"{counted(len(picks.games), 'game')} · {unit(picks.scoring, picks.baseline)} (80% range)"]
     if stale := picks.freshness.games_overdue:
         through = day_name(picks.freshness.box_scores_through, picks.day)
         lines.append(f"**My box scores stop at {through}**, so these miss {counted(stale, 'game')}.")
     sections = {
-        "Top projections": [_projection(pick) + _doubt(pick) for pick in picks.players],
-        "Risers": [_mover(pick) for pick in picks.risers],
-        "Be wary of": [_mover(pick) for pick in picks.wary],
+        "Top projections": [_top(pick, picks.baseline) for pick in picks.players],
+        "Risers": [_mover(pick, picks.baseline) for pick in picks.risers],
+        "Be wary of": [_mover(pick, picks.baseline) for pick in picks.wary],
         f"Best value on {values[0].site}" if values else "Best value": [value_line(value) for value in values],
         "Likely winners" + (": pick yours below" if pickem else ""): [_winner(game) for game in picks.games],
     }
@@ -50,7 +54,7 @@ def picks_card(
         sections[heading] = _grades([tally], "A later post will finish this.")
     if ungraded:
         sections[f"How {day_name(ungraded, picks.day)} went"] = ["The box scores are not in yet."]
-    return Card(title, lines, sections, footer, Tone.WARNING if stale else Tone.PLAIN)
+    return Card(title, lines, sections, footer + value_note(picks.baseline), Tone.WARNING if stale else Tone.PLAIN)
 
 
 def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> Card:
@@ -59,7 +63,7 @@ def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> C
         return Card(
             title, ["Nothing is graded yet. Picks count once the daily post has made them; see /setup."], {}, footer
         )
-    compared = [tally for tally in days if tally.compared]
+    compared = _comparable(days)
     sums = (accumulate(map(attrgetter(name), compared)) for name in ("compared", "our_miss", "average_miss"))
     points = tuple(
         (day_name(tally.day, tally.day), ours / count, theirs / count)
@@ -83,17 +87,24 @@ def leaderboard_card(table: Sequence["Standing"], period: str, user_id: int, fre
     return Card(f"Pick'em, {period}", lines or nothing, footer=f"For fun only · {freshness_note(freshness)}")
 
 
-def _projection(pick: PlayerPick) -> str:
-    return f"**{pick.mean:.1f}** ({span(pick.p10, pick.p90)}) {plain(pick.player)} {versus(pick.game)}"
+def _projection(pick: PlayerPick, baseline: float | None) -> str:
+    return f"{score_with_range(pick.mean, pick.p10, pick.p90, baseline)} {plain(pick.player)} {versus(pick.game)}"
+
+
+def _top(pick: PlayerPick, baseline: float | None) -> str:
+    counts = [one for one in pick.categories if one.attempts is None and one.name not in FEWER_IS_BETTER]
+    best = sorted(counts, key=lambda one: -one.value)[:BEST_CATEGORIES]
+    return "\n↳ ".join([_projection(pick, baseline) + _doubt(pick), *category_lines(best)])
 
 
 def _doubt(pick: PlayerPick) -> str:
     return f" · {percent(pick.play_probability)} to play" if pick.injury or pick.play_probability < 0.8 else ""
 
 
-def _mover(pick: PlayerPick) -> str:
+def _mover(pick: PlayerPick, baseline: float | None) -> str:
     reason = injury_status(pick.injury) + _doubt(pick) if pick.injury else plain(pick.reason)
-    return f"{_projection(pick)}\n↳ avg {pick.average:.1f}" + (f" · {reason}" if reason else "")
+    average = score_text(pick.average or 0, baseline)
+    return f"{_projection(pick, baseline)}\n↳ avg {average}" + (f" · {reason}" if reason else "")
 
 
 def _winner(game: GamePick) -> str:
@@ -102,17 +113,25 @@ def _winner(game: GamePick) -> str:
     return f"{call} · {percent(max(chance, 1 - chance))} · {moment(game.tip, 't')}"
 
 
+def _comparable(days: Sequence["Tally"]) -> list["Tally"]:
+    """Misses in points and in value do not add up, so only the days in the latest's unit count."""
+    compared = [tally for tally in days if tally.compared]
+    return [tally for tally in compared if tally.in_categories == compared[-1].in_categories]
+
+
 def _grades(days: Sequence["Tally"], when_finished: str) -> list[str]:
-    def total(name: str) -> float:
-        return sum(getattr(tally, name) for tally in days)
+    def total(name: str, over: Sequence["Tally"] = days) -> float:
+        return sum(getattr(tally, name) for tally in over)
 
     def share(part: str, whole: str) -> str:
         return f"**{total(part)} of {total(whole)}** ({total(part) / total(whole):.0%})"
 
     lines = []
-    if compared := total("compared"):
-        ours, theirs = total("our_miss") / compared, total("average_miss") / compared
-        lines.append(f"Average miss: **{ours:.1f}** (season average: {theirs:.1f})")
+    if alike := _comparable(days):
+        compared = total("compared", alike)
+        ours, theirs = total("our_miss", alike) / compared, total("average_miss", alike) / compared
+        miss = "Miss in value" if alike[0].in_categories else "Average miss"
+        lines.append(f"{miss}: **{ours:.1f}** (season average: {theirs:.1f})")
     if total("players"):
         lines.append(f"Inside the 80% range: {share('inside_range', 'players')}")
     if total("games"):

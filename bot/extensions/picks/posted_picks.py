@@ -39,6 +39,8 @@ class Tally:
     winners_called: int = 0
     # Games with a pick, of the winner or of a player, that has no grade yet.
     waiting: int = 0
+    # Whether the misses are in category value, not fantasy points.
+    in_categories: bool = False
 
 
 def picks_key(day: date) -> str:
@@ -127,7 +129,12 @@ def tallies(session: Session, guild_id: int, since: date) -> list[Tally]:
         )
     )
     waiting = Counter(session.scalars(ungraded))
-    return [Tally(**days[day], waiting=waiting[day]) for day in sorted(days)]  # type: ignore[arg-type]
+    posted = select(PostedDay.day, PostedDay.scoring).where(PostedDay.guild_id == guild_id, PostedDay.day >= since)
+    valued = {day for day, scoring in session.execute(posted) if scoring.get("baseline") is not None}
+    return [
+        Tally(**days[day], waiting=waiting[day], in_categories=day in valued)  # type: ignore[arg-type]
+        for day in sorted(days)
+    ]
 
 
 def take_unreported(session: Session, guild_id: int, today: date) -> tuple[list[Tally], date | None]:

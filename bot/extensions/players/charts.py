@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.cards.charts import ACCENT, BACKGROUND, BAR, HEIGHT, MUTED, SECOND, TEXT, WIDTH, Canvas, CanvasChart
+from bot.cards.words import signed
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,9 @@ class RecentGames(CanvasChart):
     low: float
     high: float
     simulated: bool
-    description = "Recent games' fantasy points as bars, and the projection with its 80% range"
+    # Whether the scores are values in categories, which are signed.
+    is_value: bool = False
+    description = "Recent games' scores as bars, and the projection with its 80% range"
 
     def draw(self, canvas: Canvas) -> None:
         scores = [points for _, points in self.games]
@@ -24,20 +27,23 @@ class RecentGames(CanvasChart):
         def height(points: float) -> float:
             return 42 + (points - bottom) / (top - bottom) * (HEIGHT - 122)
 
-        canvas.text(16, HEIGHT - 32, f"{self.scoring} points, last {len(scores)} games", 15, MUTED, ha="left")
+        def label(points: float, digits: int = 0) -> str:
+            return signed(points, digits) if self.is_value else f"{points:.{digits}f}"
+
+        canvas.text(16, HEIGHT - 32, f"{self.scoring} {'value' if self.is_value else 'points'}, last {len(scores)} games", 15, MUTED, ha="left")
         canvas.box(14, height(self.low), WIDTH - 28, height(self.high) - height(self.low), ACCENT, 0.1)
         for number, (opponent, points) in enumerate(self.games):
             x = 18 + step * (number + 0.5)
             canvas.box(x - 0.4 * step, height(0), 0.8 * step, height(points) - height(0), BAR)
-            canvas.text(x, height(max(0, points)) + 7, f"{points:.0f}", 15)
+            canvas.text(x, height(max(0, points)) + 7, label(points), 15)
             canvas.text(x, 16, opponent, 11.5, MUTED)
         x = WIDTH - 60
         canvas.box(x - 38, height(self.low), 76, height(self.high) - height(self.low), ACCENT, 0.35)
         canvas.box(x - 42, height(self.mean) - 17, 84, 34, ACCENT)
-        canvas.text(x, height(self.mean), f"{self.mean:.1f}", 18, BACKGROUND, va="center_baseline", weight="bold")
-        canvas.text(x, max(height(self.high), height(self.mean) + 17) + 7, f"{self.high:.0f}", 14, ACCENT)
+        canvas.text(x, height(self.mean), label(self.mean, 1), 18, BACKGROUND, va="center_baseline", weight="bold")
+        canvas.text(x, max(height(self.high), height(self.mean) + 17) + 7, label(self.high), 14, ACCENT)
         if (label_height := min(height(self.low), height(self.mean) - 17) - 21) > 36:
-            canvas.text(x, label_height, f"{self.low:.0f}", 14, ACCENT)
+            canvas.text(x, label_height, label(self.low), 14, ACCENT)
         canvas.text(x, 16, self.next_opponent, 12, ACCENT, weight="bold")
 
 

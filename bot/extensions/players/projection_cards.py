@@ -3,6 +3,8 @@
 from datetime import datetime
 
 from bot.cards.card import Card, Tone
+from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
+from engine.domain.scoring import score_text
 from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, span, versus
 from bot.extensions.players.charts import RecentGames
 from engine.advice.player_totals import Total
@@ -23,22 +25,27 @@ def prediction_card(answer: Prediction) -> Card:
 
     in_doubt = answer.game is not None and answer.play_probability < IN_DOUBT
     lines = [
-        f"**{answer.mean:.1f} {plain(answer.scoring)} points**" + (" if he plays" if in_doubt else ""),
-        f"80% range: {span(answer.p10, answer.p90)}",
+        *category_lines(answer.categories),
+        *helps_and_hurts(answer.categories),
+        f"**{score_text(answer.mean, answer.baseline)} {unit(answer.scoring, answer.baseline)}**"
+        + (" if he plays" if in_doubt else "")
+        + (f" · rank **#{answer.rank}**" if answer.rank else ""),
+        f"80% range: {score_span(answer.p10, answer.p90, answer.baseline)}",
         *([_prop(answer.prop)] if answer.prop else []),
-        _when(answer),
+        _when(answer) + (f" · {answer.minutes:.0f}\N{NO-BREAK SPACE}min" if answer.categories else ""),
         *_availability(answer, in_doubt),
     ]
     sections = {
-        f"In {answer.minutes:.0f} minutes": stat_line(answer.line),
+        f"In {answer.minutes:.0f} minutes": [] if answer.categories else stat_line(answer.line),
         "Why": [f"• {reason_text(reason)}" for reason in answer.reasons],
         "The published models (DraftKings points)": _models(answer),
     }
-    footer += unprojected_note(answer.unprojected)
-    games = tuple((game.opponent, game.points) for game in answer.recent)
+    footer += unprojected_note(answer.unprojected) + value_note(answer.baseline)
+    zero = answer.baseline or 0
+    games = tuple((game.opponent, game.points - zero) for game in answer.recent)
     opponent = answer.game.opponent if answer.game else "NEXT"
     chart = RecentGames(
-        answer.scoring, games, opponent, answer.mean, answer.p10, answer.p90, answer.freshness.simulated
+        answer.scoring, games, opponent, answer.mean - zero, answer.p10 - zero, answer.p90 - zero, answer.freshness.simulated, is_value=bool(answer.categories)
     )
     return Card(title, lines, sections, footer, Tone.WARNING if in_doubt else Tone.PLAIN, chart if games else None)
 
@@ -46,8 +53,10 @@ def prediction_card(answer: Prediction) -> Card:
 def comparison_card(answer: Comparison) -> Card:
     available = [one for one in answer.players if one.play_probability > 0]
     apart = len({slate_day(one.game.tip) for one in available if one.game}) > 1
+    baseline = answer.players[0].baseline
     if len(available) > 1:
-        lines = [f"The chance that each scores most in his next game, in {plain(answer.scoring)} points."]
+        best = "scores most" if baseline is None else "is best"
+        lines = [f"The chance that each {best} in his next game, in {unit(answer.scoring, baseline)}."]
         lines += ["**They play on different days.**"] if apart else []
     elif available:
         lines = [f"**Only {plain(available[0].player)} can play.**"]
@@ -61,8 +70,14 @@ def comparison_card(answer: Comparison) -> Card:
             continue
         heading += f": {percent(one.chance_of_most)}" if len(available) > 1 else ""
         sections[heading] = _contender(one, answer.freshness.now, dated=apart)
+        if one.categories and len(available) > 1:
+            sections[heading].append(f"Takes **{', '.join(one.takes)}**" if one.takes else "Takes no category")
+        sections[heading] += category_lines(one.categories)
     tone = Tone.PLAIN if available else Tone.BAD
-    return Card("Who scores most?", lines, sections, freshness_note(answer.freshness), tone)
+    footer = freshness_note(answer.freshness) + value_note(baseline)
+    if any(one.attempts is not None for one in answer.players[0].categories):
+        footer += " · Percentages are weighed by attempts"
+    return Card("Who scores most?" if baseline is None else "Who helps most?", lines, sections, footer, tone)
 
 
 def player_title(answer: Projection | Total) -> str:
@@ -115,7 +130,7 @@ def _models(answer: Prediction) -> list[str]:
 
 
 def _contender(one: Contender, now: datetime, *, dated: bool) -> list[str]:
-    line = f"**{one.mean:.1f}** ({span(one.p10, one.p90)}) {versus(one.game)}"
+    line = f"{score_with_range(one.mean, one.p10, one.p90, one.baseline)} {versus(one.game)}"
     if one.game and one.game.tip <= now:
         line += " · under way"
     elif one.game and (dated or slate_day(one.game.tip) != slate_day(now)):

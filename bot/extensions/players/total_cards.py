@@ -3,7 +3,9 @@
 from datetime import timedelta
 
 from bot.cards.card import Card, Tone
-from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, plain, span, versus
+from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
+from engine.domain.scoring import score_text
+from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, plain, signed, span, versus
 from bot.extensions.players.projection_cards import IN_DOUBT, player_title, stat_line, unprojected_note
 from engine.advice.player_totals import LaterSeason, SeasonTotal, Total, WeekGame, WeekTotal
 from engine.core.clock import season_label, slate_day
@@ -17,17 +19,22 @@ OFF_SEASON = timedelta(days=45)
 
 
 def total_card(answer: WeekTotal | SeasonTotal) -> Card:
-    per_game = {f"A game, in {answer.line['minutes']:.0f} minutes": [*stat_line(answer.line), _shooting(answer.line)]}
+    a_game = category_lines(answer.categories) or [*stat_line(answer.line), _shooting(answer.line)]
+    per_game = {f"A game, in {answer.line['minutes']:.0f} minutes": a_game}
     if isinstance(answer, WeekTotal):
-        lines, sections = _week(answer), {"Games": [_game(game) for game in answer.schedule], **per_game}
+        lines, sections = _week(answer), {"Games": [_game(game, answer.baseline) for game in answer.schedule], **per_game}
     else:
-        later = [line for season in answer.later_seasons for line in _later_season(season)]
-        lines, sections = _season(answer), {**per_game, "Later seasons": later or ["They need more past seasons."]}
+        later = [line for season in answer.later_seasons for line in _later_season(season, answer.baseline)]
+        lines, sections = _season(answer), {"Later seasons": later or ["They need more past seasons."]}
+        if answer.categories and answer.expected_games >= NO_GAMES:
+            lines = [*per_game, *a_game, *helps_and_hurts(answer.categories), *lines]
+        else:
+            sections = per_game | sections
     if answer.games and answer.expected_games < NO_GAMES:
         tone = Tone.BAD
     else:
         tone = Tone.WARNING if answer.injury else Tone.PLAIN
-    footer = freshness_note(answer.freshness) + unprojected_note(answer.unprojected)
+    footer = freshness_note(answer.freshness) + unprojected_note(answer.unprojected) + value_note(answer.baseline)
     return Card(player_title(answer), lines + _availability(answer), sections, footer, tone)
 
 
@@ -39,7 +46,14 @@ def _week(answer: WeekTotal) -> list[str]:
     else:
         period = "next week" if (answer.first_day - today).days <= 7 else f"in the week of {first}"
         dates = f"The league has no more games this week, so this is {first} to {last}."
-    return [*(_totals(answer, period) if answer.games else [f"**No games to come {period}**", _level(answer)]), dates]
+    if not answer.games:
+        return [f"**No games to come {period}**", _level(answer), dates]
+    lines = _totals(answer, period)
+    if answer.categories and answer.expected_games >= NO_GAMES:
+        lines[0] += f" · rank **#{answer.rank}**"
+        totals = category_lines(answer.categories, answer.expected_games)
+        lines = [f"Totals {period}", *totals, *helps_and_hurts(answer.categories), *lines]
+    return [*lines, dates]
 
 
 def _season(answer: SeasonTotal) -> list[str]:
@@ -57,15 +71,17 @@ def _totals(answer: Total, period: str) -> list[str]:
     if answer.expected_games < NO_GAMES:
         return [f"**Not expected to play {period}**", f"His team has {games} left", _level(answer)]
     digits = 0 if answer.expected_games >= 10 else 1
+    zero = answer.total_baseline
+    total = f"{answer.total:.0f}" if zero is None else signed(answer.total - zero, digits)
     return [
-        f"**{answer.total:.0f} {plain(answer.scoring)} points** {period}",
-        f"80% range: {span(answer.p10, answer.p90)}",
-        f"**{answer.expected_games:.{digits}f}** of {games} · **{answer.mean:.1f}** a game",
+        f"**{total} {unit(answer.scoring, zero)}** {period}",
+        f"80% range: {score_span(answer.p10, answer.p90, zero)}",
+        f"**{answer.expected_games:.{digits}f}** of {games} · **{score_text(answer.mean, answer.baseline)}** a game",
     ]
 
 
 def _level(answer: Total) -> str:
-    return f"{answer.mean:.1f} {plain(answer.scoring)} points a game when he plays"
+    return f"{score_text(answer.mean, answer.baseline)} {unit(answer.scoring, answer.baseline)} a game when he plays"
 
 
 def _availability(answer: Total) -> list[str]:
@@ -100,11 +116,11 @@ def _news(answer: Total) -> list[str]:
     ]
 
 
-def _game(one: WeekGame) -> str:
+def _game(one: WeekGame, baseline: float | None) -> str:
     start = f"{slate_day(one.game.tip):%a} {versus(one.game)}"
     if one.play_probability == 0:
         return f"{start} · out"
-    return f"{start} · **{one.mean:.1f}** · {percent(one.play_probability)} to play"
+    return f"{start} · **{score_text(one.mean, baseline)}** · {percent(one.play_probability)} to play"
 
 
 def _shooting(line: dict[str, float]) -> str:
@@ -112,7 +128,8 @@ def _shooting(line: dict[str, float]) -> str:
     return " · ".join(f"{made / tried:.0%} {kind} on {tried:.1f}" for kind, (made, tried) in shots.items() if tried)
 
 
-def _later_season(later: LaterSeason) -> list[str]:
+def _later_season(later: LaterSeason, baseline: float | None) -> list[str]:
     age = "" if later.age is None else f", age {later.age}"
-    line = f"{season_label(later.season)}{age}: **{later.mean:.1f}** · {counted(round(later.expected_games), 'game')}"
+    games = counted(round(later.expected_games), "game")
+    line = f"{season_label(later.season)}{age}: **{score_text(later.mean, baseline)}** · {games}"
     return [line, f"↳ {percent(later.chance_out)} that he plays none"] if later.chance_out >= NOTABLE_RISK else [line]
