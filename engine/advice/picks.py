@@ -87,7 +87,9 @@ def games_tonight(forecast: Forecast) -> list[GamePick]:
 
 def picks_tonight(forecast: Forecast, scoring: Scoring, top: int = TOP) -> Picks:
     projections, games = forecast.projections, games_tonight(forecast)
-    picks = Picks(forecast.today, scoring.name, [], [], [], games, forecast.next_tip, forecast.freshness, scoring.baseline)
+    picks = Picks(
+        forecast.today, scoring.name, [], [], [], games, forecast.next_tip, forecast.freshness, scoring.baseline
+    )
     if not games:
         return picks
 

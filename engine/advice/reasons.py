@@ -85,7 +85,9 @@ def main_reasons(forecast: Forecast, row: ProjectionRow, mean: float, scoring: S
     form = Reason(f"Averaged {averaged} in {recent_minutes:.0f} minutes over his last {len(recent)}")
     move, season = float(mean - recent.mean()), float(points[games.seasons == games.seasons[-1]].mean())
     moved = abs(move) >= LARGE * abs(mean)
-    longer_run = Reason(f"Nearer his season's average of {score_text(season, scoring.baseline)}", season - float(recent.mean()))
+    longer_run = Reason(
+        f"Nearer his season's average of {score_text(season, scoring.baseline)}", season - float(recent.mean())
+    )
     why = explain(found, move, minutes_change(row, mean, recent_minutes), longer_run) if moved else []
     # Only the causes' points are measured by the model.
     why = [reason if reason in found else Reason(reason.text) for reason in why]

@@ -100,5 +100,5 @@ def find_scoring(name: str) -> Scoring:
     key = "".join(name.lower().split())
     key = SHORT_NAMES.get(key, key)
     if key not in SYSTEMS:
-        raise InputError(f"There is no scoring called “{name}”. Choose one of {', '.join(SYSTEMS)}.")
+        raise InputError(f"There is no scoring called “{name}”. Choose one of {', '.join(SYSTEMS)}, 9cat or 8cat.")
     return SYSTEMS[key]

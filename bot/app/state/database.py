@@ -17,6 +17,8 @@ from sqlalchemy.orm import Session, sessionmaker
 from bot.app.state.schema import Server
 from engine.core.caching import Cache
 from engine.core.errors import InputError, NotReadyError
+from engine.domain.league_rules import Category
+from engine.domain.scoring import Scoring
 
 if TYPE_CHECKING:
     from alembic.config import Config
@@ -61,6 +63,10 @@ class Database:
         event.listen(self._sessions, "loaded_as_persistent", _note_server)
         # Each server's settings as a transaction last left them, for when the database does not answer.
         self.last_known: Cache[int, Server] = Cache(100_000, timedelta(days=30))
+        # Likewise by server and channel, a league's scoring or categories where they differ from the server's.
+        self.last_measures: Cache[tuple[int, int | None], Scoring | tuple[Category, ...] | None] = Cache(
+            100_000, timedelta(days=30)
+        )
         self._readers = ThreadPoolExecutor(4, "prompt-reads")
         self._stalled, self._probing = False, threading.Lock()
 

@@ -8,10 +8,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from bot.app.state.database import Database
 from bot.app.state.schema import Base, Server
-from engine.core.errors import NotReadyError
-from engine.domain.scoring import DRAFTKINGS, SYSTEMS, Scoring, find_scoring
+from engine.domain.scoring import DRAFTKINGS, SYSTEMS, Scoring
 
 LEAGUE_SCORING = "league"
 # A server that the bot left while it was down is kept this long, in case the bot was only started with a wrong token.
@@ -54,18 +52,6 @@ def scoring_of(server: Server) -> Scoring:
     if server.scoring == LEAGUE_SCORING and server.league_scoring:
         return SCORING_FORMAT.validate_python(server.league_scoring)
     return SYSTEMS.get(server.scoring, DRAFTKINGS)
-
-
-def server_scoring(database: Database, guild_id: int | None, chosen: str | None = None) -> Scoring:
-    """The `chosen` scoring, or else the server's."""
-    if chosen or guild_id is None:
-        return find_scoring(chosen) if chosen else DRAFTKINGS
-    try:
-        server: Server | None = database.read_promptly(lambda session: read_server(session, guild_id))
-    except NotReadyError:
-        # Projections need no database, so they go on when it is down. The reply names the scoring it used.
-        server = database.last_known.get(guild_id)
-    return scoring_of(server) if server else DRAFTKINGS
 
 
 def forget_server(session: Session, guild_id: int) -> None:

@@ -35,8 +35,7 @@ def predict(
     from bot.extensions.players.total_cards import total_card
     from engine.advice import players
     from engine.advice.player_totals import When, predict_total
-    from engine.advice.valuation.category_value import scoring_for
-    from engine.domain.typed_rules import find_measure
+    from engine.advice.valuation.category_value import find_measure, scoring_for
 
     measure, forecast = find_measure(scoring), open_forecast()
     system = scoring_for(forecast, measure)
@@ -54,9 +53,7 @@ def predict(
         )
         show(total, total_card(total), as_json)
         return
-    answer = players.predict(
-        forecast, " ".join(name), system, without=without, stat=stat, line=line, model=model
-    )
+    answer = players.predict(forecast, " ".join(name), system, without=without, stat=stat, line=line, model=model)
     show(answer, prediction_card(answer), as_json, chart)
 
 
@@ -70,8 +67,7 @@ def compare(
     from bot.cli.terminal.output import show
     from bot.extensions.players.projection_cards import comparison_card
     from engine.advice import players
-    from engine.advice.valuation.category_value import scoring_for
-    from engine.domain.typed_rules import find_measure
+    from engine.advice.valuation.category_value import find_measure, scoring_for
 
     measure, forecast = find_measure(scoring), open_forecast()
     answer = players.compare(forecast, names, scoring_for(forecast, measure))

@@ -29,8 +29,7 @@ def picks(
     from bot.cli.terminal.output import show
     from bot.extensions.picks.cards import picks_card
     from engine.advice.picks import picks_tonight
-    from engine.advice.valuation.category_value import scoring_for
-    from engine.domain.typed_rules import find_measure
+    from engine.advice.valuation.category_value import find_measure, scoring_for
 
     measure, forecast = find_measure(scoring), open_forecast()
     answer = picks_tonight(forecast, scoring_for(forecast, measure), top)

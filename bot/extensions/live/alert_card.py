@@ -1,10 +1,10 @@
 """The cards for injury alerts."""
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
-from engine.domain.scoring import score_text
-from bot.cards.words import freshness_note, injury_status, moment, percent, plain, span, versus
+from bot.cards.scores import category_lines, score_span, unit
+from bot.cards.words import freshness_note, injury_status, moment, percent, plain, versus
 from engine.advice.players import Projection
+from engine.domain.scoring import score_text
 from engine.forecast.freshness import Freshness
 
 
@@ -17,7 +17,10 @@ def status_alert_card(now: Projection, was: str | None, better: bool, scoring: s
     elif now.game:
         if now.play_probability:
             score = f"{score_text(now.mean, now.baseline)} {_range(now, scoring)}"
-            lines += [f"**{percent(now.play_probability)} to play**. If he does: {score}", *category_lines(now.categories)]
+            lines += [
+                f"**{percent(now.play_probability)} to play**. If he does: {score}",
+                *category_lines(now.categories),
+            ]
         lines += _next_game(now)
     return _alert(title, lines, better, freshness)
 

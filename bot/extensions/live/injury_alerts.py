@@ -9,13 +9,13 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.app.state.schema import Server, Watch
-from bot.app.state.servers import scoring_of
 from bot.chat.embeds import Reply
 from bot.chat.posts import DuePost, PostRound
 from bot.extensions.live import watches
 from bot.extensions.live.alert_card import projection_alert_card, status_alert_card
 from bot.extensions.live.follows import PLAYER, followers
 from bot.extensions.live.watches import POINTS_MOVE, Outlook
+from bot.extensions.players.chosen_scoring import post_scoring
 from engine.advice.players import project_next
 from engine.advice.reasons import absentees
 from engine.domain.injuries import Status
@@ -72,7 +72,7 @@ def _is_news(forecast: Forecast, watch: Watch, now: Outlook) -> bool:
 
 def _compose(forecast: Forecast, server: Server, watch: Watch, now: Outlook, session: Session) -> Reply:
     watches.note_sending(session, watch, now)
-    scoring, projections = scoring_of(server), forecast.projections
+    scoring, projections = post_scoring(session, server, forecast), forecast.projections
     projection, _ = project_next(forecast, forecast.players.by_id[watch.athlete_id], scoring)
     if watches.status_is_news(watch, now):
         better = now.status is None or now.chance > watch.chance

@@ -7,14 +7,14 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
-from engine.domain.scoring import score_text
-from bot.cards.words import counted, day_name, freshness_note, injury_status, moment, percent, plain, span, versus
+from bot.cards.scores import category_lines, score_with_range, unit, value_note
+from bot.cards.words import counted, day_name, freshness_note, injury_status, moment, percent, plain, versus
 from bot.extensions.lineups.cards import value_line
 from bot.extensions.picks.charts import DailyErrors
 from engine.advice.lineups.value import Value
 from engine.advice.picks import GamePick, Picks, PlayerPick
 from engine.domain.league_rules import FEWER_IS_BETTER
+from engine.domain.scoring import score_text
 from engine.forecast.freshness import Freshness
 
 if TYPE_CHECKING:

@@ -10,14 +10,14 @@ from discord.ext.commands import Cog
 from sqlalchemy.orm import Session
 
 from bot.app.state.database import Database
-from bot.app.state.servers import server_scoring
 from bot.cards.card import Card
-from bot.chat.options import SCORING_CHOICES, guild_of
+from bot.chat.options import guild_of
 from bot.chat.replies import Interaction, answer
 from bot.extensions.lineups.saved_salaries import value_picks
 from bot.extensions.picks.cards import leaderboard_card, picks_card, record_card
 from bot.extensions.picks.pickem import standings
 from bot.extensions.picks.posted_picks import grade, tallies
+from bot.extensions.players.chosen_scoring import MEASURE_CHOICES, command_scoring
 from engine.advice.picks import picks_tonight
 from engine.core.clock import season_of
 from engine.core.errors import NotReadyError
@@ -33,8 +33,8 @@ class PicksCommands(Cog):
         self._database = database
 
     @app_commands.command(description="Tonight's top projections, risers, fallers and likely winners")
-    @app_commands.describe(scoring="By default, this server's")
-    @app_commands.choices(scoring=SCORING_CHOICES)
+    @app_commands.describe(scoring="By default, your league's or this server's")
+    @app_commands.choices(scoring=MEASURE_CHOICES)
     async def picks(self, interaction: Interaction, scoring: str | None = None) -> None:
         def card(forecast: Forecast) -> Card:
             values = []
@@ -43,9 +43,7 @@ class PicksCommands(Cog):
                 values = self._database.read_promptly(
                     lambda session: value_picks(session, interaction.guild_id or 0, forecast)
                 )
-            return picks_card(
-                picks_tonight(forecast, server_scoring(self._database, interaction.guild_id, scoring)), values
-            )
+            return picks_card(picks_tonight(forecast, command_scoring(interaction, forecast, scoring)), values)
 
         await answer(interaction, card)
 

@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from bot.app.forecast_cache import ForecastCache
 from bot.app.post_times import post_time_has_come
+from bot.app.state.database import Database
 from bot.app.state.schema import Server
-from bot.app.state.servers import scoring_of
 from bot.cards.card import Card
 from bot.chat.embeds import Reply
 from bot.chat.posts import DuePost, PostRound
@@ -16,6 +16,7 @@ from bot.extensions.lineups.saved_salaries import value_picks
 from bot.extensions.picks.cards import picks_card
 from bot.extensions.picks.pickem_buttons import pickem_view
 from bot.extensions.picks.posted_picks import grade, picks_key, store_picks, take_unreported
+from bot.extensions.players.chosen_scoring import post_scoring
 from engine.advice.picks import games_tonight, picks_tonight
 from engine.core.clock import slate_day
 from engine.core.errors import NotReadyError
@@ -40,7 +41,8 @@ def pickem_obstacle(session: Session, server: Server) -> str | None:
 
 def _compose(forecasts: ForecastCache, post_round: PostRound, server: Server, session: Session) -> Reply | None:
     # A game may have begun while this post was queued.
-    forecast, scoring = forecasts.forecast(), scoring_of(server)
+    forecast = forecasts.forecast()
+    scoring = post_scoring(session, server, forecast)
     picks = picks_tonight(forecast, scoring)
     if not picks.games or picks.day != post_round.forecast.today:
         return None
@@ -52,8 +54,11 @@ def _compose(forecasts: ForecastCache, post_round: PostRound, server: Server, se
     return Reply(card, partial(pickem_view, picks.day, picks.games) if pickem else None)
 
 
-def sample_picks(forecasts: ForecastCache, server: Server) -> Card:
+def sample_picks(forecasts: ForecastCache, database: Database, server: Server) -> Card:
     try:
-        return picks_card(picks_tonight(forecasts.forecast(), scoring_of(server)))
+        forecast = forecasts.forecast()
     except NotReadyError:
         return Card("Picks", ["They will appear here once I have finished training."])
+    with database.session() as session:
+        scoring = post_scoring(session, server, forecast)
+    return picks_card(picks_tonight(forecast, scoring))

@@ -20,7 +20,7 @@ async def setup(bot: SixthMan) -> None:
             "The daily picks post",
             partial(due_picks, bot.forecasts),
             on_sent=mark_posted,
-            sample=partial(sample_picks, bot.forecasts),
+            sample=partial(sample_picks, bot.forecasts, bot.database),
         )
     )
     bot.posts.register(PostType(PICKEM, "pick'em", "Pick'em buttons under it", obstacle=pickem_obstacle))

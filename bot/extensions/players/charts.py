@@ -30,7 +30,14 @@ class RecentGames(CanvasChart):
         def label(points: float, digits: int = 0) -> str:
             return signed(points, digits) if self.is_value else f"{points:.{digits}f}"
 
-        canvas.text(16, HEIGHT - 32, f"{self.scoring} {'value' if self.is_value else 'points'}, last {len(scores)} games", 15, MUTED, ha="left")
+        canvas.text(
+            16,
+            HEIGHT - 32,
+            f"{self.scoring} {'value' if self.is_value else 'points'}, last {len(scores)} games",
+            15,
+            MUTED,
+            ha="left",
+        )
         canvas.box(14, height(self.low), WIDTH - 28, height(self.high) - height(self.low), ACCENT, 0.1)
         for number, (opponent, points) in enumerate(self.games):
             x = 18 + step * (number + 0.5)

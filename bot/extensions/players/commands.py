@@ -5,11 +5,10 @@ from typing import Literal
 from discord import app_commands
 from discord.ext.commands import Cog
 
-from bot.app.state.database import Database
-from bot.app.state.servers import server_scoring
 from bot.cards.card import Card
-from bot.chat.options import SCORING_CHOICES, PlayerName
+from bot.chat.options import PlayerName
 from bot.chat.replies import Interaction, answer
+from bot.extensions.players.chosen_scoring import MEASURE_CHOICES, command_scoring
 from bot.extensions.players.projection_cards import comparison_card, prediction_card
 from bot.extensions.players.similar_cards import similar_card
 from bot.extensions.players.total_cards import total_card
@@ -23,14 +22,11 @@ _PERIODS = {When.GAME: "next game", When.WEEK: "this week", When.SEASON: "rest o
 
 
 class PlayerCommands(Cog):
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
     @app_commands.command(description="Project a player's next game, his week or the rest of his season")
     @app_commands.describe(
         player="A name or nickname",
         when="By default, his next game",
-        scoring="By default, this server's",
+        scoring="By default, your league's or this server's",
         without="What if this teammate sits?",
         stat="With a line: the chance that he goes over it",
         line="Such as 24.5",
@@ -38,7 +34,7 @@ class PlayerCommands(Cog):
     )
     @app_commands.choices(
         when=[app_commands.Choice(name=name, value=when.value) for when, name in _PERIODS.items()],
-        scoring=SCORING_CHOICES,
+        scoring=MEASURE_CHOICES,
         stat=[app_commands.Choice(name=stat, value=stat) for stat in PROP_STATS],
     )
     async def predict(
@@ -53,7 +49,7 @@ class PlayerCommands(Cog):
         model: Literal["all", "baseline", "linear", "xgboost", "network"] | None = None,
     ) -> None:
         def card(forecast: Forecast) -> Card:
-            system = server_scoring(self._database, interaction.guild_id, scoring)
+            system = command_scoring(interaction, forecast, scoring)
             if when != When.GAME:
                 return total_card(
                     predict_total(
@@ -67,9 +63,13 @@ class PlayerCommands(Cog):
 
     @app_commands.command(description="The chance that each of two to four players scores most")
     @app_commands.describe(
-        first="A player", second="Another", third="Another", fourth="Another", scoring="By default, this server's"
+        first="A player",
+        second="Another",
+        third="Another",
+        fourth="Another",
+        scoring="By default, your league's or this server's",
     )
-    @app_commands.choices(scoring=SCORING_CHOICES)
+    @app_commands.choices(scoring=MEASURE_CHOICES)
     async def compare(
         self,
         interaction: Interaction,
@@ -81,7 +81,7 @@ class PlayerCommands(Cog):
     ) -> None:
         def card(forecast: Forecast) -> Card:
             names = [name for name in (first, second, third, fourth) if name]
-            system = server_scoring(self._database, interaction.guild_id, scoring)
+            system = command_scoring(interaction, forecast, scoring)
             return comparison_card(players.compare(forecast, names, system))
 
         await answer(interaction, card)

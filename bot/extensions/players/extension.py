@@ -5,4 +5,4 @@ from bot.extensions.players.commands import PlayerCommands
 
 
 async def setup(bot: SixthMan) -> None:
-    await bot.add_cog(PlayerCommands(bot.database))
+    await bot.add_cog(PlayerCommands())

@@ -4,14 +4,14 @@ from datetime import datetime
 
 from bot.cards.card import Card, Tone
 from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
-from engine.domain.scoring import score_text
-from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, span, versus
+from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, versus
 from bot.extensions.players.charts import RecentGames
 from engine.advice.player_totals import Total
 from engine.advice.players import Comparison, Contender, Prediction, Projection
 from engine.advice.props import Prop
 from engine.advice.reasons import Reason
 from engine.core.clock import slate_day
+from engine.domain.scoring import score_text
 
 # Below this, the card shows the chance to play.
 IN_DOUBT = 0.9
@@ -45,7 +45,14 @@ def prediction_card(answer: Prediction) -> Card:
     games = tuple((game.opponent, game.points - zero) for game in answer.recent)
     opponent = answer.game.opponent if answer.game else "NEXT"
     chart = RecentGames(
-        answer.scoring, games, opponent, answer.mean - zero, answer.p10 - zero, answer.p90 - zero, answer.freshness.simulated, is_value=bool(answer.categories)
+        answer.scoring,
+        games,
+        opponent,
+        answer.mean - zero,
+        answer.p10 - zero,
+        answer.p90 - zero,
+        answer.freshness.simulated,
+        is_value=bool(answer.categories),
     )
     return Card(title, lines, sections, footer, Tone.WARNING if in_doubt else Tone.PLAIN, chart if games else None)
 

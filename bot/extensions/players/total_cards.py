@@ -3,12 +3,12 @@
 from datetime import timedelta
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
-from engine.domain.scoring import score_text
-from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, plain, signed, span, versus
+from bot.cards.scores import category_lines, helps_and_hurts, score_span, unit, value_note
+from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, signed, versus
 from bot.extensions.players.projection_cards import IN_DOUBT, player_title, stat_line, unprojected_note
 from engine.advice.player_totals import LaterSeason, SeasonTotal, Total, WeekGame, WeekTotal
 from engine.core.clock import season_label, slate_day
+from engine.domain.scoring import score_text
 
 # Below this many expected games, he is taken to be out for all of them.
 NO_GAMES = 0.05
@@ -22,7 +22,10 @@ def total_card(answer: WeekTotal | SeasonTotal) -> Card:
     a_game = category_lines(answer.categories) or [*stat_line(answer.line), _shooting(answer.line)]
     per_game = {f"A game, in {answer.line['minutes']:.0f} minutes": a_game}
     if isinstance(answer, WeekTotal):
-        lines, sections = _week(answer), {"Games": [_game(game, answer.baseline) for game in answer.schedule], **per_game}
+        lines, sections = (
+            _week(answer),
+            {"Games": [_game(game, answer.baseline) for game in answer.schedule], **per_game},
+        )
     else:
         later = [line for season in answer.later_seasons for line in _later_season(season, answer.baseline)]
         lines, sections = _season(answer), {"Later seasons": later or ["They need more past seasons."]}

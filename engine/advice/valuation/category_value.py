@@ -6,8 +6,11 @@ import numpy as np
 
 from engine.advice.valuation.player_games import PlayerGames, player_games
 from engine.domain.league_rules import EIGHT_CATEGORIES, Category, LeagueRules
-from engine.domain.scoring import STATS, Scoring
+from engine.domain.scoring import STATS, Scoring, find_scoring
+from engine.domain.typed_rules import parse_rules
 from engine.forecast.current import Forecast
+
+Measure = Scoring | tuple[Category, ...]
 
 _USUAL_NAMES = {frozenset(EIGHT_CATEGORIES): "8-cat", frozenset((*EIGHT_CATEGORIES, "TO")): "9-cat"}
 
@@ -32,7 +35,15 @@ class CategoryValue:
     value: float
 
 
-def scoring_for(forecast: Forecast, measure: Scoring | tuple[Category, ...]) -> Scoring:
+def find_measure(typed: str) -> Measure:
+    """A system's name, or anything that a league's scoring can be typed as, such as `9cat` or `pts reb fg%`."""
+    if typed.isalpha():
+        return find_scoring(typed)
+    rules = parse_rules(typed)
+    return rules.scoring or rules.categories
+
+
+def scoring_for(forecast: Forecast, measure: Measure) -> Scoring:
     if isinstance(measure, Scoring):
         return measure
     pool = player_games(forecast, LeagueRules(None, measure))

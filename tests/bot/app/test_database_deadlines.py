@@ -13,7 +13,7 @@ from sqlalchemy import make_url
 from bot.app.context import Context
 from bot.app.state import database as database_module
 from bot.app.state.database import Database
-from bot.app.state.servers import read_server, server_scoring, stored_server
+from bot.app.state.servers import read_server, scoring_of, stored_server
 from engine.core.errors import NotReadyError
 from engine.domain.scoring import DRAFTKINGS, SYSTEMS
 
@@ -49,6 +49,10 @@ def database(settings, monkeypatch):
     monkeypatch.setattr(database_module, "ANSWER_SECONDS", 0.15)
     with closing(Context.of(settings).open_database()) as database:
         yield database
+
+
+def server_scoring(database, guild_id):
+    return scoring_of(database.read_promptly(lambda session: read_server(session, guild_id)))
 
 
 def set_scoring(database, scoring):
