@@ -86,3 +86,20 @@ def usual_periods(
         return (Period(*calendar_week(today)),)
     regular = len(weeks) - playoff_rounds(playoff_teams)
     return tuple(Period(*week, playoff_round=max(0, number - regular)) for number, week in enumerate(weeks, 1))
+
+
+def with_playoffs(periods: Sequence[Period], weeks: Sequence[Period], rounds: int, length: int) -> tuple[Period, ...]:
+    """A calendar of `weeks` whose last `length` are the playoffs, the later rounds taking any spare weeks.
+
+    A period keeps the matchups of the one in `periods` that starts on the same day.
+    """
+    length = min(max(length, rounds), len(weeks)) if rounds else 0
+    rounds, regular = min(rounds, length), len(weeks) - length
+    spans = [(week.first_day, week.last_day, 0) for week in weeks[:regular]]
+    edges = [regular + length * number // rounds for number in range(rounds + 1)] if rounds else []
+    spans += [
+        (weeks[start].first_day, weeks[end - 1].last_day, number)
+        for number, (start, end) in enumerate(pairwise(edges), 1)
+    ]
+    matchups = {period.first_day: period.matchups for period in periods}
+    return tuple(Period(*span, matchups.get(span[0], ())) for span in spans)

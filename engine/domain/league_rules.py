@@ -23,6 +23,7 @@ _SPELLINGS = {
     **{"TOV": "TO", "TURNOVERS": "TO", "ST": "STL", "STEALS": "STL", "BLOCKS": "BLK", "POINTS": "PTS"},
     **{"REBOUNDS": "REB", "ASSISTS": "AST", "3PTM": "3PM", "TPM": "3PM", "THREES": "3PM", "3PTA": "3PA", "TPA": "3PA"},
     **{"TPMI": "3PMI", "3P%": "3PT%", "PT": "PTS"},
+    **{"A/T": "A/TO", "AST/TO": "A/TO", "A/TOV": "A/TO", "ATO": "A/TO", "3S": "3PM", "TOS": "TO"},
 }
 UNPROJECTED = {
     **{"TF": "technical fouls", "FF": "flagrant fouls", "EJ": "ejections", "DQ": "disqualifications"},

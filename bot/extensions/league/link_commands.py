@@ -19,7 +19,8 @@ from bot.extensions.league.options import FantasyTeamName
 from engine.core.errors import InputError
 from engine.domain.league import USUAL_TEAMS
 from engine.domain.league_rules import item_name
-from engine.domain.typed_rules import LONGEST_SCORING, LONGEST_SLOTS, parse_rules
+from engine.domain.rule_text import LONGEST_SCORING, LONGEST_SLOTS
+from engine.domain.typed_rules import parse_rules
 from engine.forecast.current import Forecast
 from engine.sources.hosts.host import PrivateLeagueError
 from engine.sources.hosts.registry import HOSTS
