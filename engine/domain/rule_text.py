@@ -4,7 +4,7 @@ import calendar
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import UTC, date, datetime
 
 from engine.core.errors import InputError
 from engine.domain.league_rules import (
@@ -97,7 +97,7 @@ def parse_day(typed: str, today: date) -> date:
     tries += [(f"{text} {year}", f"{form} %Y") for form in _DAY_FORMATS for year in (season, season - 1)]
     for written, form in tries:
         with suppress(ValueError):
-            day = datetime.strptime(written, form).date()
+            day = datetime.strptime(written, form).replace(tzinfo=UTC).date()
             if date(season - 1, 10, 1) <= day <= date(season, 4, 30):
                 return day
     raise InputError(f"“{typed[:40]}” is not a day from October {season - 1} to April {season}. Write it like Mar 30.")

@@ -1,6 +1,5 @@
 """Cards for the league commands and posts."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 
@@ -18,36 +17,13 @@ from bot.cards.words import (
     signed,
     span,
 )
+from bot.extensions.league.league_card import UNMATCHED
 from engine.advice.league.matchup import MatchupForecast, SideForecast
 from engine.advice.league.moves import Pickup, Trade, TradeSide
 from engine.advice.league.rankings import Ranked, Weekly
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import LockAdvice, Start, Starter, Week
 from engine.domain.injuries import Injury
-from engine.domain.league import League
-from engine.domain.scoring import Bonus
-
-UNMATCHED = "Unmatched, so not counted"
-
-
-def league_card(league: League) -> Card:
-    rules = league.rules
-    if rules.scoring:
-        items = [f"{stat} {weight:g}" for stat, weight in rules.scoring.weights.items()]
-        items += [f"{_bonus_name(bonus)} {bonus.points:g}" for bonus in rules.scoring.bonuses]
-    else:
-        items = [category.name + (" (fewer wins)" if category.fewer_wins else "") for category in rules.categories]
-    slots = [slot + f" ×{count}" * (count > 1) for slot, count in Counter(rules.slots).items()]
-    kind = rules.format.capitalize()
-    sections = {
-        kind: [plain(" · ".join(items))],
-        "Not projected": listed(rules.unprojected),
-        "Slots": [f"{plain(', '.join(slots))}, and {rules.bench} on the bench"],
-        counted(len(league.teams), "team"): listed([team.name for team in league.teams], 30),
-        UNMATCHED: listed(league.unmatched),
-    }
-    joining = "/league paste their roster" if league.unseen_teams or not league.teams else "/league claim their team"
-    return Card(plain(league.name), [f"Members can now {joining}."], sections, tone=Tone.GOOD)
 
 
 def week_card(week: Week, values: Valuation) -> Card:
@@ -185,11 +161,6 @@ def starter_out_card(team: str, player: str, injury: Injury, tip: datetime, foot
         f"Tip-off is {moment(tip, 't')}. /start shows whom to play.",
     ]
     return Card(f"{plain(player)} is ruled out", lines, footer=footer, tone=Tone.BAD)
-
-
-def _bonus_name(bonus: Bonus) -> str:
-    doubles = {2: "double-double", 3: "triple-double", 4: "quadruple-double"}
-    return doubles[bonus.at_least] if bonus.stat == "doubles" else f"{bonus.at_least}+ {bonus.stat}"
 
 
 def _unit(values: Valuation) -> str:

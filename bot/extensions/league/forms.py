@@ -12,7 +12,7 @@ from bot.chat.guards import RateLimit, require_admin
 from bot.chat.options import guild_of
 from bot.chat.replies import Interaction, answer
 from bot.chat.views import GuardedModal, GuardedView
-from bot.extensions.league.cards import UNMATCHED, league_card
+from bot.extensions.league.league_card import UNMATCHED, league_card
 from bot.extensions.league.leagues import ROSTER_FORMAT, Leagues, pasted_key
 from engine.core.errors import InputError
 from engine.domain.league import League

@@ -12,8 +12,8 @@ from bot.cards.words import plain
 from bot.chat.embeds import Reply
 from bot.chat.options import cooldown, guild_of
 from bot.chat.replies import Interaction, reply
-from bot.extensions.league.cards import league_card
 from bot.extensions.league.forms import LoginButton, RosterForm, answer_privately
+from bot.extensions.league.league_card import league_card
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.options import FantasyTeamName
 from engine.core.errors import InputError
