@@ -18,6 +18,7 @@ from engine.domain.league_rules import (
     TAXI,
     UNPROJECTED,
     Category,
+    Keeping,
     item_name,
     points_scoring,
     positions_in,
@@ -118,6 +119,16 @@ def parse_clearing(typed: str) -> tuple[int, tuple[int, ...]]:
         raise InputError("Give the time that claims clear in Eastern time, like 3am or Wed Sat 11am.")
     hour = int(clock[1]) % 12 + 12 * (clock[2] == "pm") if clock[2] else int(clock[1])
     return hour, tuple(sorted(set(days)))
+
+
+def parse_keeping(typed: str) -> tuple[Keeping, int]:
+    """From `dynasty`, `redraft`, or how many each team keeps."""
+    text = typed.strip().lower()
+    if count := re.fullmatch(r"(\d{1,2})(?: keepers?)?", text):
+        return Keeping.KEEPER if int(count[1]) else Keeping.REDRAFT, int(count[1])
+    if kind := {"none": Keeping.REDRAFT, **{kind.value: kind for kind in Keeping}}.get(text):
+        return kind, 0
+    raise InputError("For keepers, give how many each team keeps, or dynasty, or redraft.")
 
 
 def split_words(text: str) -> list[str]:

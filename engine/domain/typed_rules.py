@@ -116,7 +116,8 @@ class TypedRules:
         if newer.lock_in is False and newer.format is None and self.format not in (Format.LOCK_IN, Format.GAME_PICK):
             replaced -= {Fact.FORMAT} - {*newer.reset}
         forgotten: dict[str, Any] = {name: None for fact in replaced for name in FIELDS.get(fact, ())}
-        return replace(self, **forgotten | newer._given(*(one.name for one in fields(self))) | {"reset": ()})
+        stated = newer._given(*(one.name for one in fields(self) if one.name != "reset"))
+        return replace(self, **forgotten | stated)
 
     def require_fitting(self, rules: LeagueRules) -> None:
         """Raises InputError if the format typed here cannot be played with the scoring, typed or else in `rules`."""
