@@ -7,6 +7,7 @@ from enum import StrEnum
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
+from discord.ext.commands import GroupCog
 
 from bot.chat.replies import Interaction
 from engine.domain.draft import DraftKind
@@ -23,15 +24,16 @@ from engine.domain.rule_text import (
 from engine.domain.typed_rules import FIELDS, NO_DEADLINE, TypedRules
 
 EVERYTHING = "everything"
-Text, Short = Range[str, 1, LONGEST_SLOTS], Range[str, 1, 40]
+Text = Range[str, 1, LONGEST_SLOTS]
+Short = Range[str, 1, 40]
 
 
 def _choices(values: Iterable[StrEnum | str]) -> list[Choice[str]]:
     return [Choice(name=str(value), value=str(value)) for value in values]
 
 
-class RulesCommand:
-    """A part of the /league cog."""
+class RulesCommand(GroupCog):
+    """A base of the /league cog."""
 
     async def change_rules(self, interaction: Interaction, typed_on: Callable[[date], TypedRules]) -> None:
         """Checks `typed_on(today)` with `require_fitting`, merges it into the league's, and shows the league."""
