@@ -139,6 +139,8 @@ class League:
         limits, period, left = self.rules.limits, self.periods[self.period_number + periods_ahead], []
         if limits.adds_per_week is not None:
             allowed = ceil(limits.adds_per_week * ((period.last_day - period.first_day).days + 1) / 7)
+            if period.adds_allowed is not None and Fact.ADD_LIMITS not in self.typed:
+                allowed = period.adds_allowed
             left.append(allowed - (0 if periods_ahead else team.adds_this_period))
         if limits.adds_per_season is not None:
             left.append(limits.adds_per_season - team.adds_this_season)

@@ -42,6 +42,8 @@ class Period:
     playoff_round: int = 0
     # Empty while the pairings are not known. In the playoffs, only those that lead to the title.
     matchups: tuple[Matchup, ...] = ()
+    # Each team's, where the host works it out by a rule of its own. Read it through `League.adds_left`.
+    adds_allowed: int | None = None
 
 
 def calendar_week(day: date) -> tuple[date, date]:

@@ -116,6 +116,8 @@ class Waivers:
     continuous: bool = False
     # Whether a player added before his game can play in it. Under Lock.FIRST_GAME, only before the day's first.
     add_counts_today: bool = True
+    # Whether an add made after the day's first game waits for tomorrow, even where lineups lock later.
+    adds_lock_at_first_game: bool = False
 
 
 @dataclass(frozen=True)
