@@ -57,7 +57,8 @@ class EspnHost:
                     raise
                 if credentials:
                     raise PrivateLeagueError(
-                        "ESPN turned down the cookies, which may have expired. An admin can enter new ones with /league link."
+                        "ESPN turned down the cookies, which may have expired. "
+                        "An admin can enter new ones with /league link."
                     ) from None
                 raise PrivateLeagueError(
                     "That ESPN league is private. An admin can enter its cookies with /league link."
@@ -66,5 +67,3 @@ class EspnHost:
     def ping(self) -> None:
         with closing(self._connect(self.name)) as http:
             http.json(self._url)
-
-

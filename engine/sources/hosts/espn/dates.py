@@ -1,5 +1,6 @@
-"""Dates for ESPN's calendar, which only numbers its days from opening night, its weeks and its matchup periods."""
+"""Dates for ESPN's calendar, which only numbers its days, its weeks and its matchup periods."""
 
+from calendar import MONDAY
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Any
@@ -34,6 +35,9 @@ def read_dates(payload: Any, current: int, roto: bool, nba: NbaData) -> Dates:
     opening = night_of(nba.now) - (day - 1) * DAY
     if payload.get("seasonId") == season and nba_weeks:
         opening = nba_weeks[0][0]
+        # Some years ESPN counts from the eve of opening night, as 2023 did. Its seasons end on Sundays.
+        if final and (opening + (final - 1) * DAY).weekday() == MONDAY:
+            opening -= DAY
     elif day <= 1:
         # The NBA opens on the Tuesday of this week.
         opening = max(opening, calendar_week(date(season - 1, 10, 23))[0] + DAY)
@@ -57,8 +61,7 @@ def read_dates(payload: Any, current: int, roto: bool, nba: NbaData) -> Dates:
     for number in sorted(periods):
         first = start or max(parts[min(periods[number])][0], first_day)
         last = min(parts[max(periods[number])][1], last_day)
-        # The final scoring period can be the day after the NBA's last games.
-        if first <= last and (listed or first < last_day):
+        if first <= last:
             spans[number], start = (first, last), last + DAY
     if not spans:
         raise ValueError("No period falls in the season.")

@@ -66,9 +66,7 @@ def read_espn_league(payload: Any, nba: NbaData) -> League:
     league = League(
         name=str(settings.get("name", "ESPN league")),
         rules=rules,
-        teams=tuple(
-            _team(team, rosters[key], sides.get(key), current, rules, periods) for key, team in listed.items()
-        ),
+        teams=tuple(_team(team, rosters[key], sides.get(key), current, rules, periods) for key, team in listed.items()),
         periods=periods,
         fetched_at=nba.now,
         scored_at=scored_at if schedule else None,
@@ -103,7 +101,7 @@ def _with_optional_views(league: League, payload: Any, people: People, nba: NbaD
     with _optional():
         moves = read_transactions(payload["transactions"], league.rules.waivers.budget is not None, people, nba)
         league = replace(league, transactions=moves, read=league.read | {Fact.TRANSACTIONS})
-    return league
+    return league  # noqa: RET504 (the block above may be cut short)
 
 
 def _periods(settings: Any, schedule: list[Any], rules: LeagueRules, dates: Dates, nba: NbaData) -> tuple[Period, ...]:

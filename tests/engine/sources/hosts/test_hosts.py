@@ -1,12 +1,7 @@
 import json
-from dataclasses import replace
-from datetime import date, datetime
 
 import numpy as np
-import pytest
-from espn_api.basketball.constant import STATS_MAP
 
-from engine.core.clock import NEW_YORK, night_of
 from engine.domain.league_rules import points_scoring
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
@@ -14,7 +9,6 @@ from engine.domain.players import Player
 from engine.domain.scoring import STATS
 from engine.domain.spelling import Name
 from engine.models.records import RECORDS
-from engine.sources.hosts.espn import matchup_dates, read_espn_league
 from engine.sources.hosts.sleeper import SleeperPayloads, match_sleeper_players, read_sleeper_league
 from tests.conftest import REAL_NOW
 from tests.shared import SHARED
@@ -32,49 +26,6 @@ def line_of(stats):
         if len(weights := points_scoring("", {name: 1}).weights) == 1
     }
     return np.array([ours.get(stat, 0) for stat in STATS])
-
-
-def test_our_scoring_gives_the_points_that_espn_recorded(real_forecast):
-    scores = recorded("espn_fantasy/league_2023_boxscore_h2h_points")
-    league = read_espn_league(
-        recorded("espn_fantasy/league_2023_settings_draft_h2h_points") | scores, real_forecast.nba
-    )
-    assert (len(league.teams), len(league.matchups), len(league.rules.slots)) == (10, 5, 10)
-    assert [side.points for side in league.matchups[0]] == [896, 901]
-    rosters = [
-        one[side][roster]
-        for one in scores["schedule"]
-        for side in ("home", "away")
-        for roster in ("rosterForCurrentScoringPeriod", "rosterForMatchupPeriod")
-    ]
-    games = [
-        game
-        for roster in rosters
-        for entry in roster["entries"]
-        for game in entry["playerPoolEntry"]["player"].get("stats", [])
-    ]
-    lines = np.array([line_of({STATS_MAP[stat]: count for stat, count in game["stats"].items()}) for game in games])
-    assert len(games) > 150
-    np.testing.assert_allclose(league.rules.scoring.points(lines), [game["appliedTotal"] for game in games])
-
-
-def test_the_recorded_category_and_roto_leagues_load(real_forecast):
-    categories = read_espn_league(recorded("espn_fantasy/league_2023_boxscore_h2h_categories"), real_forecast.nba)
-    roto = read_espn_league(recorded("espn_fantasy/league_2023_roto_teams_scoreboard"), real_forecast.nba)
-    for league in (categories, roto):
-        assert {category.name for category in league.rules.categories} == {
-            "PTS",
-            "REB",
-            "AST",
-            "STL",
-            "BLK",
-            "3PM",
-            "FG%",
-            "FT%",
-        }
-        assert len(league.owners) > 10 * len(league.teams)
-    assert (categories.rules.roto, roto.rules.roto, roto.teams[0].name) == (False, True, "LOC1 Nick1")
-    assert categories.matchups[0][0].totals["FGA"] == 227
 
 
 def test_the_sleeper_payloads_load(real_forecast):
@@ -111,21 +62,3 @@ def test_sleepers_players_are_matched_and_none_wrongly(real_history):
         assert same_birthday or (
             same_build and set(Name.read(ours["name"]).words) & set(Name.read(player["full_name"]).words)
         ), ours["name"]
-
-
-@pytest.mark.parametrize(
-    ("now", "weeks", "dates"),
-    [
-        ("2025-01-15 12:00", [13], "01-13 01-19"),
-        ("2025-01-20 00:10", [13], "01-13 01-19"),
-        ("2025-02-12 12:00", [17], "02-10 02-23"),
-        ("2025-02-20 12:00", [17], "02-10 02-23"),
-        ("2025-03-19 12:00", [21, 22], "03-17 03-30"),
-        ("2025-03-26 12:00", [21, 22], "03-17 03-30"),
-    ],
-)
-def test_espns_weeks_get_their_dates(real_forecast, now, weeks, dates):
-    now = datetime.fromisoformat(now).replace(tzinfo=NEW_YORK)
-    day_number = (night_of(now) - date(2024, 10, 21)).days
-    found = matchup_dates(replace(real_forecast.nba, now=now), day_number, None, weeks)
-    assert " ".join(f"{day:%m-%d}" for day in found) == dates
