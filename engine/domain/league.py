@@ -41,6 +41,11 @@ class Rostered:
     def starting(self) -> bool:
         return self.slot not in (None, BENCH, INJURED, TAXI)
 
+    @property
+    def takes_a_spot(self) -> bool:
+        """Whether he counts against the roster's size, and so could be started."""
+        return self.slot not in (INJURED, TAXI)
+
 
 @dataclass(frozen=True)
 class FantasyTeam:

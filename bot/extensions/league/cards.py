@@ -1,7 +1,7 @@
 """Cards for the league commands and posts."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.cards.card import Card, Tone
 from bot.cards.words import (
@@ -20,10 +20,13 @@ from bot.cards.words import (
 from bot.extensions.league.league_card import UNMATCHED
 from engine.advice.league.matchup import MatchupForecast, SideForecast
 from engine.advice.league.moves import Pickup, Trade, TradeSide
-from engine.advice.league.rankings import Ranked, Weekly
+from engine.advice.league.rankings import Ranked, Result, Weekly
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import LockAdvice, Start, Starter, Week
 from engine.domain.injuries import Injury
+from engine.domain.league_rules import Lock
+
+OLD_PASTE = timedelta(days=2)
 
 
 def week_card(week: Week, values: Valuation) -> Card:
@@ -48,8 +51,14 @@ def week_card(week: Week, values: Valuation) -> Card:
 
 
 def start_card(start: Start, values: Valuation) -> Card:
-    if not any(starter.has_game for starter in start.lineup) and not start.locks:
-        lines = ["None of your players has a game left " + ("this week." if values.rules.one_game_a_week else "today.")]
+    weekly = values.rules.one_game_a_week or values.rules.lock.weekly
+    if values.week_locked:
+        lines = ["**No change is possible:** lineups lock weekly."]
+        lines += [f"The next lineup is due {moment(start.next_due)}."] if start.next_due else []
+    elif not any(starter.has_game for starter in start.lineup) and not start.locks:
+        lines = ["None of your players has a game left " + ("this week." if weekly else "today.")]
+    elif values.rules.lock == Lock.FIRST_GAME and values.forecast.teams_under_way:
+        lines = ["**No change is possible:** lineups locked at today's first game."]
     elif start.start is None:
         lines = []
     elif start.start or start.sit:
@@ -61,8 +70,8 @@ def start_card(start: Start, values: Valuation) -> Card:
         lines = ["Your lineup is already the best."]
     sections = {
         "Lock or wait?": [_lock(advice) for advice in start.locks],
-        "Best lineup" + (" for the week" if values.rules.one_game_a_week else ""): [
-            _starter(starter) for starter in start.lineup
+        "This week's lineup" if values.week_locked else "Best lineup" + " for the week" * weekly: [
+            _starter(starter) for starter in start.lineup if starter.locked or not values.week_locked
         ],
         "No room for": listed(start.no_room_for),
         "On your IR but off the injury list": listed(start.healthy_on_ir),
@@ -107,6 +116,10 @@ def waivers_card(pickups: Sequence[Pickup], team: str, values: Valuation) -> Car
     lines = [
         f"What each adds in {_unit(values)}, {_dates(values)}." if pickups else "No free agent would add to your week."
     ]
+    if values.week_locked:
+        lines = ["This week's lineup is locked, so no add can play before next week."]
+    elif any(one.name == team and values.league.adds_left(one) == 0 for one in values.league.teams):
+        lines = ["You have no adds left."]
     return Card(f"Waivers for {plain(team)}", lines + _unseen_teams_note(values), sections, _footer(values))
 
 
@@ -140,11 +153,7 @@ def rankings_card(ranked: Sequence[Ranked], values: Valuation, *, show_owners: b
 
 def weekly_card(weekly: Weekly, values: Valuation) -> Card:
     sections = {
-        "Last week": [
-            f"**{plain(one.winner)}** {'tied with' if one.score[0] == one.score[1] else 'beat'} "
-            f"{plain(one.loser)}, {one.score[0]:g}–{one.score[1]:g}"
-            for one in weekly.results
-        ],
+        "Last week": [_result(one) for one in weekly.results],
         "This week": [*map(_preview, weekly.previews), *(f"{plain(team)} has a bye" for team in weekly.byes)],
         f"Power rankings: {_unit(values)} a week from here": [
             f"**{number}.** {plain(one.team)} · {one.per_week:.0f}"
@@ -161,6 +170,18 @@ def starter_out_card(team: str, player: str, injury: Injury, tip: datetime, foot
         f"Tip-off is {moment(tip, 't')}. /start shows whom to play.",
     ]
     return Card(f"{plain(player)} is ruled out", lines, footer=footer, tone=Tone.BAD)
+
+
+def _result(result: Result) -> str:
+    score = f", {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
+    line = f"**{plain(result.winner)}** {'tied with' if result.tied else 'beat'} {plain(result.loser)}{score}"
+    return line if result.official else f"{line} (unofficial)"
+
+
+def _old_pastes(values: Valuation) -> str:
+    ages = [values.forecast.now - team.pasted_at for team in values.league.teams if team.pasted_at]
+    old = [one for one in ages if one >= OLD_PASTE]
+    return f"{counted(len(old), 'roster')} pasted {'up to ' * (len(old) > 1)}{age(max(old))} ago" if old else ""
 
 
 def _unit(values: Valuation) -> str:
@@ -183,6 +204,7 @@ def _footer(values: Valuation) -> str:
         f"{league.trouble} The league is as it was {age(forecast.now - league.fetched_at)} ago"
         if league.trouble
         else "",
+        _old_pastes(values),
         f"Punting {', '.join(punted)}" if punted else "",
         f"Not projected: {', '.join(league.rules.unprojected)}" if league.rules.unprojected else "",
         freshness_note(forecast.freshness),

@@ -35,7 +35,7 @@ _OPTIONS = {
 }
 
 
-def league_card(league: League) -> Card:
+def league_card(league: League, *, in_discord: bool = True) -> Card:
     groups = _facts(league)
     marks = {fact: _mark(league, fact) for facts in groups.values() for fact in facts}
     sections = {
@@ -46,11 +46,13 @@ def league_card(league: League) -> Card:
     sections[size + (f", {league.unseen_teams} not pasted" if league.unseen_teams else "")] = _teams(league)
     sections[UNMATCHED] = listed(league.unmatched)
     options = dict.fromkeys(f"`{_OPTIONS[fact]}`" for fact, mark in marks.items() if mark == ASSUMED)
-    sections[f"To correct a {ASSUMED}"] = [f"An admin runs /league rules with {', '.join(options)}."] if options else []
+    sections[f"To correct a {ASSUMED}"] = (
+        [f"An admin runs /league rules with {', '.join(options)}."] if options and in_discord else []
+    )
     joining = "/league paste their roster" if league.unseen_teams or not league.teams else "/league claim their team"
     legend = {READ: "read", TYPED: "typed", ASSUMED: "assumed"}
     lines = [
-        f"Members can now {joining}.",
+        *[f"Members can now {joining}."] * in_discord,
         " · ".join(f"{mark} {meaning}" for mark, meaning in legend.items() if mark in marks.values()),
     ]
     return Card(plain(league.name), lines, sections, league.trouble or "", Tone.GOOD)

@@ -120,9 +120,16 @@ class _Simulation:
         if (scoring := self._values.rules.scoring) is None:
             return np.zeros(DRAWS)
         scores = self._scores(scoring)
+        if self._values.rules.format == Format.LOCK_IN:
+            return self._side.points + self._gained_by_locking(scores)
         return self._side.points + (
-            self._gained_by_locking(scores) if self._values.rules.one_game_a_week else scores.sum(axis=0)
-        )
+            scores[self._picked()] if self._values.rules.format == Format.GAME_PICK else scores
+        ).sum(axis=0)
+
+    def _picked(self) -> list[int]:
+        """In Game Pick, the best game ahead of each starter who has no score yet."""
+        ranked = sorted(enumerate(self._games), key=lambda game: self._values.daily[game[1][1:]])
+        return list({spot: number for number, (spot, _, _) in ranked if not spot.banked}.values())
 
     def category(self, category: Category) -> np.ndarray:
         sums = [

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from engine.advice.league.week import category_totals
 from engine.core.errors import InputError
 from engine.domain.injuries import Injury
 from engine.domain.league import FantasyTeam, Rostered
-from engine.domain.league_rules import INJURED
 
 CANDIDATES, DROPS_TRIED, SHOWN = 30, 3, 6
 LEAST_GAIN = 0.05
@@ -27,6 +27,8 @@ class Pickup:
     drop: str | None
     injury: Injury | None
     helps: tuple[str, ...]
+    # The first on which he can be had.
+    day: date
 
 
 @dataclass(frozen=True)
@@ -50,19 +52,21 @@ class Trade:
 
 def best_pickups(values: Valuation, team: FantasyTeam) -> list[Pickup]:
     values.forecast.freshness.require_schedule()
+    if values.week_locked or values.league.adds_left(team) == 0:
+        return []
     days, roster = values.week, values.active(team.roster)
-    held = [spot for spot in team.roster if spot.slot != INJURED]
+    held = [spot for spot in team.roster if spot.takes_a_spot]
     # We cannot value someone whom we could not match, so he is never the one to go.
     droppable = values.least_needed([spot for spot in held if spot.athlete_id])[:DROPS_TRIED]
-    drops: Sequence[Rostered | None] = (
-        droppable if len(held) >= len(values.rules.slots) + values.rules.bench else [None]
-    )
+    drops: Sequence[Rostered | None] = droppable if len(held) >= values.rules.roster_size else [None]
     before, worth = values.total(roster, days), values.by_period(days).sum(axis=1)
     kept = {drop: [spot for spot in roster if spot != drop] for drop in drops}
     losses = {drop: before - values.total(rest, days) for drop, rest in kept.items()}
     pickups: list[Pickup] = []
     for free in values.free_agents(days, CANDIDATES):
-        [row] = values.rows([free])
+        [row], day = values.rows([free]), values.league.first_day_free(free.athlete_id or 0, values.forecast.now)
+        if day > values.league.period.last_day:
+            continue
         best, to_beat = None, pickups[-1].gain if len(pickups) == SHOWN else LEAST_GAIN
         for drop in drops:
             # He cannot add more than all his games are worth, which rules out most without setting a lineup.
@@ -77,7 +81,7 @@ def best_pickups(values: Valuation, team: FantasyTeam) -> list[Pickup]:
             starts = int(values.starts([*kept[drop], free], days)[-1].sum())
             injury = values.forecast.news.hurt.get(free.athlete_id or 0)
             pickups.append(
-                Pickup(free.name, gain, games, starts, drop.name if drop else None, injury, strengths(values, row))
+                Pickup(free.name, gain, games, starts, drop.name if drop else None, injury, strengths(values, row), day)
             )
             pickups = sorted(pickups, key=lambda pickup: -pickup.gain)[:SHOWN]
     return pickups
@@ -134,7 +138,7 @@ def _trade_side(values: Valuation, team: FantasyTeam, sent: list[Rostered], rece
     days, before = values.season, values.active(team.roster, with_injured=True)
     kept = [spot for spot in before if spot not in sent]
     after = kept + values.active([replace(spot, slot=None) for spot in received])
-    room = max(0, len(values.rules.slots) + values.rules.bench - sum(spot.slot != INJURED for spot in team.roster))
+    room = max(0, values.rules.roster_size - sum(spot.takes_a_spot for spot in team.roster))
     drops = values.least_needed(after)[: max(0, len(received) - len(sent) - room)]
     after = [spot for spot in after if spot not in drops]
     adds: list[Rostered] = []

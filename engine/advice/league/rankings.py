@@ -36,7 +36,10 @@ class Power:
 class Result:
     winner: str
     loser: str
-    score: tuple[float, float]
+    # None where the host gives none that we can trust.
+    score: tuple[float, float] | None
+    tied: bool
+    official: bool
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ def rank_players(
     for athlete_id, row in sorted(values.projections.row_of.items(), key=lambda pair: -merit[pair[1]]):
         player, owner = values.forecast.players.by_id[athlete_id], owners.get(athlete_id)
         positions = held.get(athlete_id) or values.league.positions.get(athlete_id) or Rostered.of(player).positions
-        if (position is None or positions & positions_in(position)) and not (free_only and owner):
+        if (position is None or positions & positions_in(position)) and not (free_only and athlete_id in values.held):
             injury = values.forecast.news.hurt.get(athlete_id)
             worth = float(per_game[row] - offset)
             ranked.append(
@@ -89,7 +92,11 @@ def weekly_review(values: Valuation) -> Weekly:
     ]
     last = league.periods[league.period_number - 1].matchups if league.period_number else ()
     return Weekly(
-        [_result(league, matchup) for matchup in last if len(matchup.sides) == 2],
+        [
+            _result(league, matchup)
+            for matchup in last
+            if len(matchup.sides) == 2 and (matchup.official or matchup.scored)
+        ],
         [forecast_matchup(values, *matchup.sides) for matchup in league.period.matchups if len(matchup.sides) == 2],
         [_name(league, matchup.sides[0].team_key) for matchup in league.period.matchups if len(matchup.sides) == 1],
         sorted(power, key=lambda team: -team.per_week),
@@ -97,8 +104,14 @@ def weekly_review(values: Valuation) -> Weekly:
 
 
 def _result(league: League, matchup: Matchup) -> Result:
-    winner, loser = sorted(matchup.sides, key=lambda side: -side.points)
-    return Result(_name(league, winner.team_key), _name(league, loser.team_key), (winner.points, loser.points))
+    winner, loser = sorted(matchup.sides, key=lambda side: (side.team_key != matchup.winner, -side.points))
+    return Result(
+        _name(league, winner.team_key),
+        _name(league, loser.team_key),
+        (winner.points, loser.points) if matchup.scored else None,
+        tied=matchup.winner is None if matchup.official else winner.points == loser.points,
+        official=matchup.official,
+    )
 
 
 def _name(league: League, key: str) -> str:

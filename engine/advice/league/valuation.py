@@ -1,7 +1,7 @@
 """What players and rosters are worth under a league's rules, counting only games that there is room to start."""
 
 from collections.abc import Collection, Sequence
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from engine.core.caching import Cache
 from engine.domain.league import League, Rostered
 from engine.domain.league_calendar import calendar_week
-from engine.domain.league_rules import INJURED, Category, points_scoring
+from engine.domain.league_rules import TAXI, Category, Format, Lock, points_scoring
 from engine.domain.scoring import DRAFTKINGS, Scoring
 from engine.domain.slots import fill_slots
 from engine.forecast.current import Forecast
@@ -73,19 +73,48 @@ class Valuation:
         return [self.projections.row_of[spot.athlete_id or 0] for spot in roster]
 
     def active(self, roster: Sequence[Rostered], *, with_injured: bool = False) -> list[Rostered]:
-        return [spot for spot in roster if self.row(spot) is not None and (with_injured or spot.slot != INJURED)]
+        counted = (spot for spot in roster if spot.takes_a_spot or (with_injured and spot.slot != TAXI))
+        return [spot for spot in counted if self.row(spot) is not None]
+
+    @cached_property
+    def week_locked(self) -> bool:
+        """Whether lineups lock weekly and this week's are set.
+
+        Where each player locks at his own first game, that is taken to be from the week's second day of games.
+        """
+        if not self.rules.lock.weekly:
+            return False
+        today = self.ahead.today
+        if any(calendar_week(today)[0] <= day < today for day in self.forecast.nba.game_days):
+            return True
+        return self.rules.lock == Lock.FIRST_GAME_WEEKLY and bool(self.forecast.teams_under_way)
+
+    def next_week_tip(self) -> datetime | None:
+        """The first tip-off after this calendar week, unless the league has ended by then."""
+        monday = calendar_week(self.ahead.today)[1] + timedelta(days=1)
+        tips = self.ahead.tips[:, self.ahead.days(monday, self.league.periods[-1].last_day)]
+        return datetime.fromtimestamp(np.nanmin(tips), UTC) if np.isfinite(tips).any() else None
 
     def by_period(self, days: range) -> np.ndarray:
-        """[row, period]: worth for each time that a lineup is set, which is daily, or weekly in Lock-In."""
+        """[row, period]: worth for each time that a lineup is set, which is daily, or weekly where one game counts."""
         if not self.rules.one_game_a_week:
             return self.daily[:, days.start : days.stop]
         return self._periods.get_or_make(days, lambda: self._by_week(days))
 
-    def _by_week(self, days: range) -> np.ndarray:
+    def calendar_weeks(self, days: range) -> list[range]:
         weeks: dict[date, list[int]] = {}
         for day in days:
             weeks.setdefault(calendar_week(self.ahead.day(day))[0], []).append(day)
-        best = [self.waiting_values(range(week[0], week[-1] + 1))[:, 0] for week in weeks.values()]
+        return [range(week[0], week[-1] + 1) for week in weeks.values()]
+
+    def _by_week(self, days: range) -> np.ndarray:
+        # A game that is picked beforehand is worth its mean; one that is chosen afterwards, more.
+        best = [
+            self.daily[:, week].max(axis=1)
+            if self.rules.format == Format.GAME_PICK
+            else self.waiting_values(week)[:, 0]
+            for week in self.calendar_weeks(days)
+        ]
         return np.column_stack(best) if best else np.zeros((len(self.daily), 0))
 
     def waiting_values(self, days: range) -> np.ndarray:
@@ -105,20 +134,37 @@ class Valuation:
         worth = self.by_period(days)[self.rows(roster)]
         eligible = np.array([self.rules.fits(spot.positions) for spot in roster])
         started = np.zeros(worth.shape, dtype=bool)
-        for period in np.flatnonzero(worth.any(axis=0)):
-            started[[player for player, _ in fill_slots(worth[:, period, None], eligible)], period] = True
-        return started
+        held_for_a_week = self.rules.lock.weekly and not self.rules.one_game_a_week
+        spans = (
+            [slice(week.start - days.start, week.stop - days.start) for week in self.calendar_weeks(days)]
+            if held_for_a_week
+            else [slice(period, period + 1) for period in np.flatnonzero(worth.any(axis=0))]
+        )
+        for span in spans if roster else ():
+            chosen = [player for player, _ in fill_slots(worth[:, span].sum(axis=1, keepdims=True), eligible)]
+            started[chosen, span] = True
+        if spans and self.week_locked and days.start == 0 and any(spot.slot for spot in roster):
+            started[:, spans[0]] = [[spot.starting] for spot in roster]
+        return started & (worth != 0)
 
     def total(self, roster: Sequence[Rostered], days: range) -> float:
         return float((self.by_period(days)[self.rows(roster)] * self.starts(roster, days)).sum())
 
+    @cached_property
+    def held(self) -> set[int]:
+        """Athlete ids of those on a roster. Teams that we cannot see are taken to hold the best of the rest."""
+        league, row_of = self.league, self.projections.row_of
+        seen = set(league.owners)
+        hidden = max(0, league.unseen_teams * self.rules.roster_size - len(league.taken - seen))
+        lasting = self.by_period(self.season).sum(axis=1)
+        merit = lasting if lasting.any() else self.per_game * self.projections.column("plays")
+        unknown = sorted(row_of.keys() - seen - league.taken - league.known_free, key=lambda one: -merit[row_of[one]])
+        return seen | league.taken | set(unknown[:hidden])
+
     def free_agents(self, days: range, count: int) -> list[Rostered]:
-        """The best over these days. Teams that we cannot see are taken to hold the best of the rest."""
-        owned, people = self.league.owners, self.forecast.players.by_id
-        free = [(athlete_id, row) for athlete_id, row in self.projections.row_of.items() if athlete_id not in owned]
-        if hidden := self.league.unseen_teams * (len(self.rules.slots) + self.rules.bench):
-            lasting = self.by_period(self.season).sum(axis=1)
-            free = sorted(free, key=lambda pair: -lasting[pair[1]])[hidden:]
+        """The best over these days."""
+        people = self.forecast.players.by_id
+        free = [(athlete_id, row) for athlete_id, row in self.projections.row_of.items() if athlete_id not in self.held]
         worth = self.by_period(days).sum(axis=1)
         best = [people[athlete_id] for athlete_id, _ in sorted(free, key=lambda pair: -worth[pair[1]])[:count]]
         known = self.league.positions

@@ -1,14 +1,14 @@
 """/week and /start: a roster's games, and whom to play."""
 
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 
 import numpy as np
 
 from engine.advice.league.valuation import Valuation, item_measure
 from engine.domain.injuries import Injury
 from engine.domain.league import FantasyTeam, Rostered
-from engine.domain.league_rules import BENCH, INJURED
+from engine.domain.league_rules import BENCH, INJURED, TAXI, Format, Lock
 from engine.domain.slots import fill_slots
 from engine.forecast.rest_of_season import rest_of_season
 
@@ -69,6 +69,8 @@ class Start:
     healthy_on_ir: list[str]
     locks: list[LockAdvice]
     unmatched: list[str]
+    # Once a weekly lineup is locked, when the next must be set.
+    next_due: datetime | None
 
 
 def team_week(values: Valuation, team: FantasyTeam) -> Week:
@@ -76,7 +78,7 @@ def team_week(values: Valuation, team: FantasyTeam) -> Week:
     days, ahead, players = values.week, values.ahead, []
     worth = values.by_period(days).sum(axis=1)
     for spot in team.roster:
-        if spot.athlete_id:
+        if spot.athlete_id and spot.slot != TAXI:
             injury = values.forecast.news.hurt.get(spot.athlete_id)
             if (row := values.row(spot)) is None:
                 players.append(PlayerWeek(spot.name, 0, 0, 0, injury))
@@ -94,7 +96,7 @@ def team_week(values: Valuation, team: FantasyTeam) -> Week:
         total=sum(player.mean for player in players),
         startable=values.total(roster, days),
         categories=category_totals(values, roster, days),
-        unmatched=_unmatched(team),
+        unmatched=team.unmatched,
     )
 
 
@@ -111,12 +113,14 @@ def category_totals(values: Valuation, roster: list[Rostered], days: range) -> d
 
 
 def best_start(values: Valuation, team: FantasyTeam) -> Start:
-    """Today's lineup. In Lock-In, the one for what is left of the week."""
+    """Today's lineup. Where lineups are weekly, the one for what is left of the week."""
     values.forecast.freshness.require_schedule()
     rules, injuries = values.rules, values.forecast.news.hurt
-    roster = [spot for spot in team.roster if spot.slot != INJURED]
+    roster = [spot for spot in team.roster if spot.takes_a_spot]
     rows = [values.row(spot) for spot in roster]
     days = values.week if rules.one_game_a_week else range(1)
+    if rules.lock.weekly:
+        days = next(iter(values.calendar_weeks(values.week)), days)
     tips, worths = rest_of_season(values.forecast).tips, values.by_period(days).sum(axis=1)
     worth = np.array([0 if row is None else worths[row] for row in rows])
     if rules.one_game_a_week:
@@ -124,8 +128,9 @@ def best_start(values: Valuation, team: FantasyTeam) -> Start:
     has_game = [row is not None and bool(np.isfinite(tips[row, days]).any()) for row in rows]
     # A host locks a player where he is once his game begins.
     begun = values.forecast.teams_under_way
+    everyone = values.week_locked or (rules.lock == Lock.FIRST_GAME and bool(begun))
     locked = [
-        spot.slot is not None and row is not None and values.projections.rows[row].team_id in begun
+        spot.slot is not None and (everyone or (row is not None and values.projections.rows[row].team_id in begun))
         for spot, row in zip(roster, rows, strict=True)
     ]
 
@@ -143,9 +148,9 @@ def best_start(values: Valuation, team: FantasyTeam) -> Start:
         )
         for number, slot in enumerate(rules.slots)
     ]
-    chosen, known = set(player_in_slot.values()), any(spot.slot for spot in roster)
+    chosen, known = set(player_in_slot.values()), everyone or any(spot.slot for spot in roster)
     start = [at for at, spot in enumerate(roster) if at in chosen and spot.slot == BENCH]
-    sit = [at for at, spot in enumerate(roster) if at not in chosen and spot.starting]
+    sit = [at for at, spot in enumerate(roster) if at not in chosen and spot.starting and not locked[at]]
     resting = [spot for spot in team.roster if spot.slot == INJURED and spot.athlete_id not in injuries]
     return Start(
         team.name,
@@ -153,10 +158,13 @@ def best_start(values: Valuation, team: FantasyTeam) -> Start:
         start=[roster[at].name for at in start] if known else None,
         sit=[roster[at].name for at in sit] if known else None,
         gain=float(worth[start].sum() - worth[sit].sum()),
-        no_room_for=[spot.name for at, spot in enumerate(roster) if at not in chosen and worth[at] > 0],
+        no_room_for=[
+            spot.name for at, spot in enumerate(roster) if at not in chosen and worth[at] > 0 and not everyone
+        ],
         healthy_on_ir=[spot.name for spot in resting if spot.athlete_id and values.forecast.news.injuries_at],
-        locks=_lock_advice(values, team) if rules.one_game_a_week else [],
-        unmatched=_unmatched(team),
+        locks=_lock_advice(values, team) if rules.format == Format.LOCK_IN else [],
+        unmatched=team.unmatched,
+        next_due=values.next_week_tip() if values.week_locked else None,
     )
 
 
@@ -179,7 +187,3 @@ def _lock_advice(values: Valuation, team: FantasyTeam) -> list[LockAdvice]:
             games = int(np.isfinite(values.ahead.tips[row, values.week]).sum())
             advice.append(LockAdvice(spot.name, score, float(waiting[row]), games))
     return advice
-
-
-def _unmatched(team: FantasyTeam) -> list[str]:
-    return [spot.name for spot in team.roster if spot.athlete_id is None]
