@@ -61,8 +61,10 @@ def parse_slots(typed: str) -> tuple[tuple[str, ...], dict[str, int]]:
     starting: list[str] = []
     others: dict[str, int] = {}
     text = re.sub(r"\s*[X×*]\s*(?=\d+(?:[\s,;]|$))", "*", _within(typed, LONGEST_SLOTS, "slots").upper())
-    # FLX3 is three flex slots, not FL three times.
-    for word in split_words(re.sub(r"\b(FLE?|TA)\*", r"\1X*", text)):
+    # A count that stands alone belongs to the slot after it, as in “2 G, 3 x BN”.
+    text = re.sub(r"(?<![^\s,;])(\d+)\s+(?:[X×*]\s*)?(?=[A-Z])", r"\1", text)
+    # The X of FLX3 is part of the name.
+    for word in split_words(re.sub(r"\b(FLE?)\*", r"\1X*", text)):
         found = re.fullmatch(r"(?:(\d{1,3})[X×*]?)?([A-Z/]+\+?)(?:[*:=]?(\d{1,3}))?", word)
         if not found or not (slot := _slot_name(found[2])):
             raise InputError(f"I do not know the slot “{word}”. Write them like PG SG SF PF C G F UTILx3 BNx3 IL+.")

@@ -32,7 +32,7 @@ SCORING = made_of("pts", "reb", "fg%", "9cat", "yahoo", "=", ":", " ", ",", "-",
 SLOTS = (
     st.none()
     | made_of("PG", "UTIL", "BN", "x", "*", "/", " ", "3")
-    | words_of(["", "2"], ["G", "SG/SF", "UT", "BN", "IL"], ["", "x0", "x9", "*3"])
+    | words_of(["", "2"], ["G", "SG/SF", "UT", "Flx", "BN", "IL", "IL+", "taxi"], ["", "x0", "x10", "*3"])
 )
 
 
@@ -46,7 +46,7 @@ def test_any_typed_rules_are_playable_or_refused(scoring, slots, lock_in):
     except InputError as error:
         assert len(str(error)) < 700
         return
-    assert 1 <= len(rules.slots) <= MOST_SLOTS and rules.bench <= MOST_SLOTS
+    assert 1 <= len(rules.slots) <= MOST_SLOTS and max(rules.bench, rules.taxi, len(rules.reserve) / 2) <= MOST_SLOTS
     if rules.scoring:
         assert all(map(math.isfinite, rules.scoring.weights.values()))
         assert not rules.categories and len(repr(rules.scoring.bonuses)) < 300

@@ -1,0 +1,43 @@
+import pytest
+
+from tests.bot.cli.test_cli import run as run
+from tests.espn_league_payloads import espn_league, serve_espn_league
+from tests.league_payloads import SETTINGS_PATH, draft
+from tests.loopback import Response
+
+
+def test_a_folder_of_rosters_is_a_league(run, data_dir, forecast, tmp_path):
+    folder = tmp_path / "league"
+    folder.mkdir()
+    mine, theirs = ([player.name for player in team] for team in draft(forecast, 2))
+    (folder / "Mine.txt").write_text("\n".join(mine[:4]))
+    (folder / "Theirs.csv").write_text("\n".join(theirs[:1]))
+    league = ("--host", "pasted", "--id", folder, "--scoring", "yahoo", "--slots", "Flx Flx BNx2")
+    asked = (*league, "--team", "mine", "--json")
+    lineup = run("league", "start", *asked)
+    assert lineup.keys() == {"start", "sit"} and lineup["start"] and set(lineup["start"]) <= set(mine)
+    [move] = run("league", "waivers", *asked, "--teams", 2)["moves"]
+    assert move == {"day": "2025-01-15", "add": move["add"], "drop": move["drop"], "to_ir": None}
+    assert move["drop"] in mine[:4] and move["add"] not in (*mine[:4], theirs[0])
+    chances = run("league", "matchup", *asked, "--opponent", "Theirs")
+    assert chances.keys() == {"win_probability", "tie_probability"} and chances["win_probability"] > 0.8
+    assert "✏️ UTIL\xa0×2, bench\xa0×2" in run("league", "show", *league)
+    (folder / "notes.txt").write_text("")
+    assert "notes.txt: " in run("league", "start", *asked)
+
+
+@pytest.mark.parametrize(("host", "cause"), [("cbs", "espn, sleeper"), ("pasted", "not a folder")])
+def test_a_league_that_cannot_be_opened_says_why(run, data_dir, host, cause):
+    assert cause in run("league", "show", "--host", host, "--id", "nowhere")
+
+
+def test_a_private_league_takes_cookies_from_the_environment(run, data_dir, forecast, loopback, monkeypatch):
+    monkeypatch.setenv("SIXTHMAN_OFFLINE", "0")
+    monkeypatch.setenv("SIXTHMAN_SOURCES__ESPN_FANTASY_URL", loopback.url)
+    asked = ("league", "show", "--host", "espn", "--id", "77", "--json")
+    loopback.routes[SETTINGS_PATH] = Response(status=401)
+    assert "SIXTHMAN_ESPN_S2 and SIXTHMAN_ESPN_SWID" in run(*asked)
+    monkeypatch.setenv("SIXTHMAN_ESPN_S2", "secret")
+    monkeypatch.setenv("SIXTHMAN_ESPN_SWID", "abc")
+    serve_espn_league(loopback, espn_league(forecast))
+    assert len(run(*asked)["teams"]) == 5 and "espn_s2=secret" in str(loopback.requests[-1])
