@@ -113,7 +113,10 @@ def parse_clearing(typed: str) -> tuple[int, tuple[int, ...]]:
     words = re.findall(r"\w+", text.replace(clock[0], " ", 1)) if clock else []
     weekdays = [name.lower() + "s" for name in calendar.day_name]
     days = [
-        next((day for day, name in enumerate(weekdays) if len(word) > 1 and name.startswith(word)), -1)
+        next(
+            (day for day, name in enumerate(weekdays) if len(word) > 1 and name.startswith(word.rstrip("s") or word)),
+            -1,
+        )
         for word in words
         if word not in ("daily", "every", "day", "at", "and", "on", "et")
     ]

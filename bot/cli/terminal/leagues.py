@@ -43,11 +43,9 @@ def open_league(
     typed, context, key = replace(TypedRules.from_text(scoring, slots), teams=teams), open_context(), host.lower()
     if key != PASTED and key not in context.hosts:
         raise InputError(f"There is no host called “{host}”. Choose one of {', '.join([*context.hosts, PASTED])}.")
+    files = _team_files(Path(league_id).expanduser()) if key == PASTED else []
     forecast = open_forecast(context)
-    if key == PASTED:
-        league = _read_folder(Path(league_id).expanduser(), forecast, typed)
-    else:
-        league = _fetch(context.hosts[key], league_id, forecast)
+    league = _read_teams(files, forecast, typed) if files else _fetch(context.hosts[key], league_id, forecast)
     return forecast, with_typed_rules(league, typed, forecast.nba)
 
 
@@ -68,7 +66,17 @@ def _fetch(host: "Host", league_id: str, forecast: "Forecast") -> "League":
         raise InputError(f"{cause} Set {' and '.join(variables.values())} to your {host.name} cookies.") from None
 
 
-def _read_folder(folder: Path, forecast: "Forecast", typed: "TypedRules") -> "League":
+def _team_files(folder: Path) -> list[Path]:
+    """Oldest first."""
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder. For a pasted league, --id is a folder with one file a team.")
+    files = [file for file in folder.iterdir() if file.is_file() and not file.name.startswith(".")]
+    if not files:
+        raise InputError(f"{folder} is empty. Save each team's roster there, in a file named after the team.")
+    return sorted(files, key=lambda file: (file.stat().st_mtime, file.name))
+
+
+def _read_teams(files: list[Path], forecast: "Forecast", typed: "TypedRules") -> "League":
     """Each file is the roster of the team that it is named after. Of two that hold a player, the newer keeps him."""
     from engine.domain.league import USUAL_TEAMS
     from engine.domain.league_rules import LeagueRules
@@ -77,13 +85,8 @@ def _read_folder(folder: Path, forecast: "Forecast", typed: "TypedRules") -> "Le
     from engine.sources.pages import MAX_BYTES, read_roster
     from engine.sources.uploads.sheets import as_text, read_upload
 
-    if not folder.is_dir():
-        raise InputError(f"{folder} is not a folder. For a pasted league, --id is a folder with one file a team.")
-    files = [file for file in folder.iterdir() if file.is_file() and not file.name.startswith(".")]
-    if not files:
-        raise InputError(f"{folder} is empty. Save each team's roster there, in a file named after the team.")
     pasted = PastedLeague()
-    for file in sorted(files, key=lambda file: (file.stat().st_mtime, file.name)):
+    for file in files:
         text = as_text(read_upload(file, MAX_BYTES), file.name)
         try:
             roster = read_roster(forecast.players, text)

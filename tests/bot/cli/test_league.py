@@ -40,4 +40,4 @@ def test_a_private_league_takes_cookies_from_the_environment(run, data_dir, fore
     monkeypatch.setenv("SIXTHMAN_ESPN_S2", "secret")
     monkeypatch.setenv("SIXTHMAN_ESPN_SWID", "abc")
     serve_espn_league(loopback, espn_league(forecast))
-    assert len(run(*asked)["teams"]) == 5 and "espn_s2=secret" in str(loopback.requests[-1])
+    assert len(run(*asked)["teams"]) == 5 and "espn_s2=secret" in loopback.requests[-1][1]["Cookie"]

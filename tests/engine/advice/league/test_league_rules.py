@@ -13,7 +13,7 @@ from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
 from engine.core.clock import slate_day
 from engine.domain.league import FantasyTeam, Rostered, pasted_league
-from engine.domain.league_calendar import Matchup, Side
+from engine.domain.league_calendar import Matchup, Side, usual_periods
 from engine.domain.league_rules import BENCH, TAXI, Format, Lock
 from engine.domain.typed_rules import parse_rules
 from tests.conftest import NOW, stars
@@ -26,7 +26,8 @@ def valued(forecast, slots, banked=None, **rules):
     ]
     teams = [FantasyTeam("a", "A", tuple(roster)), FantasyTeam("b", "B", ())]
     league = pasted_league(forecast.nba, replace(parse_rules("draftkings", "UTIL BN"), **rules), teams, 2)
-    return Valuation(forecast, league), teams[0]
+    periods = usual_periods(forecast.nba.game_days, forecast.today, 6, date(2025, 4, 13))
+    return Valuation(forecast, replace(league, periods=periods)), teams[0]
 
 
 @pytest.mark.parametrize("lock", [Lock.FIRST_GAME_WEEKLY, Lock.OWN_GAME_WEEKLY])
