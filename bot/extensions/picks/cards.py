@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, score_with_range, unit, value_note
+from bot.cards.scores import score_with_range, unit, value_note
 from bot.cards.words import counted, day_name, freshness_note, injury_status, moment, percent, plain, versus
 from bot.extensions.lineups.cards import value_line
 from bot.extensions.picks.charts import DailyErrors
@@ -94,7 +94,8 @@ def _projection(pick: PlayerPick, baseline: float | None) -> str:
 def _top(pick: PlayerPick, baseline: float | None) -> str:
     counts = [one for one in pick.categories if one.attempts is None and one.name not in FEWER_IS_BETTER]
     best = sorted(counts, key=lambda one: -one.value)[:BEST_CATEGORIES]
-    return "\n↳ ".join([_projection(pick, baseline) + _doubt(pick), *category_lines(best)])
+    strengths = " · ".join(f"{one.amount:.1f} {one.name}" for one in best)
+    return _projection(pick, baseline) + _doubt(pick) + (f"\n↳ {strengths}" if strengths else "")
 
 
 def _doubt(pick: PlayerPick) -> str:

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, helps_and_hurts, score_span, score_with_range, unit, value_note
+from bot.cards.scores import category_lines, headline, helps_and_hurts, score_span, score_with_range, unit, value_note
 from bot.cards.words import day_name, freshness_note, injury_status, moment, percent, plain, signed, versus
 from bot.extensions.players.charts import RecentGames
 from engine.advice.player_totals import Total
@@ -27,7 +27,7 @@ def prediction_card(answer: Prediction) -> Card:
     lines = [
         *category_lines(answer.categories),
         *helps_and_hurts(answer.categories),
-        f"**{score_text(answer.mean, answer.baseline)} {unit(answer.scoring, answer.baseline)}**"
+        headline(score_text(answer.mean, answer.baseline), answer.scoring, answer.baseline)
         + (" if he plays" if in_doubt else "")
         + (f" · rank **#{answer.rank}**" if answer.rank else ""),
         f"80% range: {score_span(answer.p10, answer.p90, answer.baseline)}",

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from bot.cards.card import Card, Tone
-from bot.cards.scores import category_lines, helps_and_hurts, score_span, unit, value_note
+from bot.cards.scores import category_lines, headline, helps_and_hurts, score_span, unit, value_note
 from bot.cards.words import counted, day_name, freshness_note, injury_status, percent, signed, versus
 from bot.extensions.players.projection_cards import IN_DOUBT, player_title, stat_line, unprojected_note
 from engine.advice.player_totals import LaterSeason, SeasonTotal, Total, WeekGame, WeekTotal
@@ -77,14 +77,15 @@ def _totals(answer: Total, period: str) -> list[str]:
     zero = answer.total_baseline
     total = f"{answer.total:.0f}" if zero is None else signed(answer.total - zero, digits)
     return [
-        f"**{total} {unit(answer.scoring, zero)}** {period}",
+        f"{headline(total, answer.scoring, zero)} {period}",
         f"80% range: {score_span(answer.p10, answer.p90, zero)}",
         f"**{answer.expected_games:.{digits}f}** of {games} · **{score_text(answer.mean, answer.baseline)}** a game",
     ]
 
 
 def _level(answer: Total) -> str:
-    return f"{score_text(answer.mean, answer.baseline)} {unit(answer.scoring, answer.baseline)} a game when he plays"
+    score, name = score_text(answer.mean, answer.baseline), unit(answer.scoring, answer.baseline)
+    return f"{score} {name} a game when he plays" if answer.baseline is None else f"{name} {score} a game when he plays"
 
 
 def _availability(answer: Total) -> list[str]:

@@ -5,8 +5,10 @@ from sqlalchemy import select
 
 from bot.app.state.schema import PostedDay
 from bot.app.state.servers import SCORING_FORMAT
+from bot.extensions.live.alert_card import projection_alert_card
 from bot.extensions.picks.cards import record_card
 from bot.extensions.picks.posted_picks import Tally
+from engine.advice.players import project_next
 from engine.advice.valuation.category_value import find_measure, scoring_for
 from engine.core.errors import NotReadyError
 from tests.bot.conftest import text_of
@@ -39,6 +41,13 @@ async def test_a_category_league_is_answered_in_its_categories(world, server, fo
 
     monkeypatch.setattr(world.bot.database, "read_promptly", down)
     assert "8-cat value" in text_of(await server.ask("compare", first=first, second=second))
+
+
+def test_an_alert_gives_the_value_and_the_line(forecast):
+    scoring = scoring_for(forecast, find_measure("9cat"))
+    now, _ = project_next(forecast, stars(forecast)[0], scoring)
+    card = projection_alert_card(now, scoring.baseline - 1, "", scoring.name, forecast.freshness)
+    assert card.lines[0].startswith("−1.0 → ") and "in 9-cat value" in card.lines[0] and "PTS" in card.lines[2]
 
 
 def test_the_record_does_not_add_points_to_values(forecast):
