@@ -34,7 +34,8 @@ def projection_alert_card(now: Projection, before: float, absentees: str, scorin
 
 
 def _range(now: Projection, scoring: str) -> str:
-    return f"{'' if now.baseline is None else 'in '}{unit(scoring, now.baseline)} ({score_span(now.p10, now.p90, now.baseline)})"
+    name = ("" if now.baseline is None else "in ") + unit(scoring, now.baseline)
+    return f"{name} ({score_span(now.p10, now.p90, now.baseline)})"
 
 
 def _next_game(now: Projection) -> list[str]:

@@ -56,8 +56,9 @@ async def real(real_dir, real_history, tmp_path, monkeypatch):
 
 async def test_category_picks_are_graded_by_the_weights_they_were_posted_with(real):
     server = await real.add_server()
-    await server.set_up()
+    await real.morning(date(2025, 2, 7))
     await server.ask("league rules", by=server.admin, scoring="9cat")
+    await server.set_up()
     for day in (7, 8):
         await real.morning(date(2025, 2, day))
     first, second = sorted(rows(real, PostedDay), key=lambda posted: posted.day)
