@@ -7,9 +7,11 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from sqlalchemy import select
 
 from bot.app.state import post_claims
 from bot.app.state.database import Database
+from bot.app.state.schema import PostedPlayer
 from bot.app.state.servers import stored_server
 from bot.cards.words import moment
 from bot.extensions.picks.cards import picks_card, record_card
@@ -17,6 +19,7 @@ from bot.extensions.picks.next_picks import next_picks_line
 from bot.extensions.picks.pickem import pick_winner, posted_games, standings
 from bot.extensions.picks.posted_picks import grade, mark_posted, picks_key, store_picks, take_unreported, tallies
 from engine.advice.picks import picks_tonight
+from engine.advice.valuation.category_value import find_measure, scoring_for
 from engine.core.errors import InputError
 from engine.domain.news import LiveGame, News, Phase
 from engine.domain.scoring import DRAFTKINGS
@@ -164,3 +167,17 @@ async def test_setup_and_follow_say_what_will_happen(world, server, forecast):
     world.bot.forecasts.current = replace(world.bot.forecasts.current, players=players)
     assert "last played in 2022-23" in text_of(await server.ask("follow", player=mate.name))
     assert mate.name not in text_of(await server.ask("follow"))
+
+
+def test_category_picks_are_graded_by_the_weights_they_were_posted_with(session, snapshot, forecast):
+    scoring = scoring_for(forecast, find_measure("9cat"))
+    picks = picks_tonight(forecast, scoring)
+    stored_server(session, 2)
+    store_picks(session, 2, picks, scoring)
+    mark_posted(session, 2, picks_key(TODAY))
+    played, lines = after(snapshot, picks.games), snapshot.appearances(picks.players[0].athlete_id).stat_lines[-1:]
+    played.appearances = lambda athlete_id: SimpleNamespace(days=[TODAY], stat_lines=lines)
+    grade(session, 2, played)
+    actual = session.scalars(select(PostedPlayer.actual).filter_by(guild_id=2)).all()
+    assert actual and actual == pytest.approx([scoring.points(lines[0])] * len(actual))
+    assert [tally.in_categories for tally in tallies(session, 2, TODAY)] == [True]

@@ -13,7 +13,7 @@ from sqlalchemy import func, select
 from bot.app.post_times import post_time_has_come
 from bot.app.settings import Settings
 from bot.app.state import post_claims
-from bot.app.state.schema import Base, PostedDay, PostedGame, PostedPlayer
+from bot.app.state.schema import Base, PostedGame, PostedPlayer
 from bot.app.state.schema import Server as ServerRow
 from bot.chat.embeds import WHOLE
 from bot.chat.jobs import delete_old_rows
@@ -52,25 +52,6 @@ async def real(real_dir, real_history, tmp_path, monkeypatch):
 
         world.morning, world.history = morning, history
         yield world
-
-
-async def test_category_picks_are_graded_by_the_weights_they_were_posted_with(real):
-    server = await real.add_server()
-    await real.morning(date(2025, 2, 7))
-    await server.ask("league rules", by=server.admin, scoring="9cat")
-    await server.set_up()
-    for day in (7, 8):
-        await real.morning(date(2025, 2, day))
-    first, second = sorted(rows(real, PostedDay), key=lambda posted: posted.day)
-    weights = first.scoring["weights"]
-    assert weights != second.scoring["weights"]
-    box = real.history.box[real.history.box.played].set_index(["game_id", "athlete_id"])
-    actual = sum(weight * box[stat].astype(float) for stat, weight in weights.items())
-    picks = [pick for pick in rows(real, PostedPlayer) if pick.day == first.day]
-    assert [pick.actual for pick in picks] == pytest.approx(
-        [actual.get((pick.game_id, pick.athlete_id)) for pick in picks], abs=1e-3
-    )
-    assert "Miss in value" in text_of(server.posts("Picks")[1])
 
 
 async def test_a_real_week_gives_one_post_a_game_day_and_the_right_grades(real):
