@@ -1,0 +1,118 @@
+"""A paste as a run of cells, and the words that sites put around a player's name."""
+
+import csv
+import re
+from contextlib import suppress
+from typing import NamedTuple
+
+from engine.core.errors import InputError
+from engine.domain.league_rules import BENCH, INJURED, POSITIONS, TAXI, positions_in
+from engine.domain.teams import TEAMS, team_spelt
+
+# A 30-team league's rosters, with every stat on a line of its own, are about half of each.
+MAX_BYTES, MOST_CELLS = 500_000, 30_000
+LONGEST_CELL = 1000
+
+_POSITION = "PG|SG|SF|PF|C|G|F"
+_CODES = {
+    spelling.upper(): team.team_id
+    for team in TEAMS.values()
+    for spelling in team.spellings
+    if len(spelling) <= 4 and team_spelt(spelling)
+}
+_STATUS = r"GTD|DTD|INJ|OUT|SSPD|SUSP?|QUES|OFS|NA|IR|IL|[ODQPR]"
+_NOTE = re.compile(r"(?i)(no )?(new )?player notes?|video forecast|day-to-day|questionable|probable|doubtful")
+# Copying joins neighbours with no space, as in DTDUtahC.
+_DETAIL = re.compile(
+    rf"(?i)({_STATUS})??({'|'.join(_CODES)}|FA)??({_POSITION}|GF|FC|UTIL|UT|FLX|FLEX)?",
+)
+_SLOTS = {
+    **dict.fromkeys(("UTIL", "UT", "UTL", "U", "FLX", "FLEX"), "UTIL"),
+    **dict.fromkeys(("BN", "BE", "BENCH", "RES", "RESERVE", "RESERVES"), BENCH),
+    **dict.fromkeys(("IR", "IL", "IL+", "IR+", "INJURED", "INJURED RESERVE", "INJURED LIST", "INJ RES"), INJURED),
+    **dict.fromkeys(("TAXI", "TX", "TAXI SQUAD", "MINORS"), TAXI),
+}
+_STARTING = re.compile(rf"({_POSITION})(/({_POSITION}))*")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\ue000-\uf8ff\ufffc]")
+_GAME = re.compile(
+    r"(?i)^(@|vs\b|at |final|[WL],? \d)|\d:\d\d|^(mon|tue|wed|thu|fri|sat|sun)\b|^\W*empty\W*$|^W?A? ?\("
+)
+
+
+class Cell(NamedTuple):
+    text: str
+    # Counted without the blank ones.
+    line: int
+
+
+class Details(NamedTuple):
+    """Team 0 is a player who has none."""
+
+    team_id: int | None
+    positions: frozenset[str]
+
+
+def read_cells(text: str) -> list[Cell]:
+    """Tabs and line breaks part cells, and so does a CSV file's separator."""
+    if len(text) > MAX_BYTES:
+        raise InputError(f"That is {len(text):,} characters, and a paste may have {MAX_BYTES:,}.")
+    lines = [line for line in _INVISIBLE.sub("", text).splitlines() if line.strip()]
+    separator, cells = _csv_separator(lines), []
+    for number, line in enumerate(lines):
+        parts = line.split("\t")
+        if separator:
+            with suppress(csv.Error):
+                parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        for part in parts:
+            if len(part := " ".join(part.split())) > 1 and part[0] == part[-1] == '"' and part.count('"') == 2:
+                part = part[1:-1].strip()
+            cells += [Cell(part, number)] if part else []
+    if len(cells) > MOST_CELLS:
+        raise InputError(f"That is {len(cells):,} lines or cells, and a paste may have {MOST_CELLS:,}.")
+    return cells
+
+
+def _csv_separator(lines: list[str]) -> str | None:
+    """That of a heading row which has a column for the player."""
+    for line in lines[:20]:
+        if found := re.search(r'(?i)(?:^|[,;|]) ?"?(?:player|name) *"? *([,;|]).*\1', line[:LONGEST_CELL]):
+            return found[1]
+    return None
+
+
+def slot_in(text: str) -> str | None:
+    label = text.upper().removesuffix(":")
+    return _SLOTS.get(label) or (label if _STARTING.fullmatch(label) else None)
+
+
+def without_notes(text: str) -> str:
+    return _NOTE.sub(" ", text)
+
+
+def details_in(text: str, *, whole: bool = True) -> Details | None:
+    """The NBA team and positions in a text that has only those, a status and notes; or else that starts with them."""
+    team_id, listed = None, set()
+    if text.startswith("@"):
+        return None
+    for word in re.findall(r"[^\W\d_]+", without_notes(text)):
+        if not (found := _DETAIL.fullmatch(word)):
+            if whole:
+                return None
+            break
+        if found[2] and team_id is None:
+            team_id = _CODES.get(found[2].upper(), 0)
+        if found[3]:
+            listed.add(found[3].upper())
+    # Fantrax lists the slots that he fits after his positions: a PG is also a G, which does not make him an SG.
+    positions = listed & set(POSITIONS)
+    for group in listed & {"G", "F", "GF", "FC"}:
+        if not (covered := positions_in(group)) & listed:
+            positions |= covered
+    return Details(team_id, frozenset(positions))
+
+
+def is_label(text: str) -> bool:
+    """Whether it could be a heading or a fantasy team's name, unlike a number, a game, a slot or a status."""
+    if not re.search(r"[^\W\d_]|[\U0001F300-\U0001FAFF]", text) or len(text) > 60 or _GAME.search(text):
+        return False
+    return not slot_in(text) and (details_in(text) is None or not text.isascii())

@@ -1,0 +1,56 @@
+"""Names that a person typed, one a line or with commas. Typos are forgiven, and the rest is reported."""
+
+import re
+from collections.abc import Sequence
+
+from engine.core.errors import AmbiguousNameError, InputError
+from engine.domain.league import Rostered
+from engine.domain.names import PlayerIndex, split_names
+from engine.domain.pasted_league import MOST_PLAYERS
+from engine.domain.teams import team_spelt
+from engine.sources.pages.cells import Cell, slot_in
+from engine.sources.pages.rows import Row
+
+# Each name that is not spelt in full is searched for among all players.
+MOST_SEARCHES = 1000
+_NOT_A_NAME = re.compile(r"(?i)(players?|names?|pos|team|roster|starters|[\d\W])+")
+
+
+def read_list(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) -> list[Rostered]:
+    """`rows` are the entries that are already understood."""
+    starts, covered = {row.start: row for row in rows}, {at for row in rows for at in range(row.start, row.end)}
+    spots, searches, section = [], 0, None
+    for at, cell in enumerate(cells):
+        if at in starts and (starts[at].spot.athlete_id is not None or starts[at].detailed):
+            spot = starts[at].spot
+            # A slot on a line of its own heads all the names below it.
+            heads = spot.slot and not spot.starting and slot_in(cell.text) and cells[at + 1].line != cell.line
+            section = spot.slot if heads else section
+            spots.append(Rostered(spot.name, spot.athlete_id, spot.positions, spot.slot or section))
+        elif at in starts or at not in covered:
+            text = starts[at].spot.name if at in starts else re.sub(r"^\W*\d*[.)]?\s", "", cell.text)
+            if slot := slot_in(text):
+                section = slot if not Rostered("", None, frozenset(), slot).starting else None
+                continue
+            names = [part.strip('" ') for part in split_names(text)]
+            if (searches := searches + len(names)) > MOST_SEARCHES:
+                raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
+            names = [name for name in names if not _NOT_A_NAME.fullmatch(name[:20])]
+            spots += filter(None, (_typed(index, name, section) for name in index.rejoin(names)))
+    return spots
+
+
+def _typed(index: PlayerIndex, text: str, slot: str | None) -> Rostered | None:
+    """None for a team or a position that stands beside a name."""
+    label, _, rest = text.partition(" ")
+    if rest and slot_in(label):
+        text, slot = rest.lstrip("-: "), slot_in(label)
+    if all(slot_in(word) or (len(word) <= 4 and team_spelt(word)) for word in re.findall(r"\w+", text)):
+        return None
+    try:
+        spot = Rostered.of(index.find_in_paste(text))
+    except AmbiguousNameError as error:
+        return Rostered(f"{text} ({' or '.join(error.choices[:3])}?)", None, frozenset())
+    except InputError:
+        return Rostered(text[:40], None, frozenset())
+    return Rostered(spot.name, spot.athlete_id, spot.positions, slot)
