@@ -49,7 +49,9 @@ def _categories(texts: Sequence[str]) -> list[PageTeam]:
     one, other = (_numbers(shown) for _, shown in sides)
     # Lower is better in a few; the parts of a ratio are shown beside it but not scored.
     edges = [
-        (one[name] - other[name]) * (-1 if name in FEWER_IS_BETTER else 1) for name in columns if name in one.keys() & other
+        (one[name] - other[name]) * (-1 if name in FEWER_IS_BETTER else 1)
+        for name in columns
+        if name in one.keys() & other
     ]
     led = (sum(edge > 0 for edge in edges), sum(edge < 0 for edge in edges))
     return [

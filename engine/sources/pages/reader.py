@@ -36,9 +36,8 @@ def read_page(index: PlayerIndex, text: str, known_teams: Iterable[str] = ()) ->
         return Page(PageKind.FREE_AGENTS, free_agents=distinct(free))
     teams = read_rosters(cells, rows, known) if rows else []
     # A roster's page may show the week's score too, but only a matchup has a second lineup or none.
-    if (len(teams) in (0, 2) or _side_by_side(rows)) and (
-        sides := read_matchup(cells[: rows[0].start] if rows else cells, known)
-    ):
+    two_or_none = len(teams) == 2 or len(rows) < 3 or (len(teams) == 1 and _side_by_side(rows))
+    if two_or_none and (sides := read_matchup(cells[: detailed[0].start] if detailed else cells, known)):
         return Page(PageKind.MATCHUP, tuple(sides))
     several = len(teams) > 1 and all(len(team.roster) >= 3 for team in teams)
     if not (several and (rows is detailed or len(found) > 20)) and _is_typed(cells, found):
@@ -81,8 +80,7 @@ def _is_typed(cells: Sequence[Cell], rows: Sequence[Row]) -> bool:
 
 def _side_by_side(rows: Sequence[Row]) -> bool:
     """Whether two lineups share one column of slots."""
-    slots = [bool(row.spot.slot) for row in rows[:8]]
-    return len(slots) >= 4 and slots == [False, True] * (len(slots) // 2)
+    return len(rows) >= 16 and 2 * sum(bool(row.spot.slot) for row in rows) <= len(rows)
 
 
 def _free_agents(cells: Sequence[Cell], rows: Sequence[Row]) -> list[Rostered]:

@@ -133,6 +133,10 @@ def _name_in(index: PlayerIndex, cell: str) -> _Named | None:
     if not text[:1].isupper() or details_in(text) is not None:
         return None
     for name, rest in names:
-        if len(Name.read(name).words) >= 2 and (shown := details_in(rest.strip().removeprefix(name))):
+        rest = rest.strip().removeprefix(name)
+        shown = details_in(rest)
+        if not shown and (begun := details_in(rest, whole=False)) and begun.team_id and begun.positions:
+            shown = begun
+        if shown and len(Name.read(name).words) >= 2:
             return None if re.search(r"[\d:@]", name) else _Named(slot, name, False, shown, True)
     return None

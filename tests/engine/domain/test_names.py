@@ -9,7 +9,7 @@ from engine.domain.names import PlayerIndex, split_names
 from engine.domain.players import Player
 from engine.domain.teams import TEAMS, find_team, team_spelt
 from engine.models.records import RECORDS
-from engine.sources.uploads.rosters import read_roster
+from engine.sources.pages import read_roster
 from tests.shared import SHARED
 
 NAMES = [

@@ -9,9 +9,11 @@ from hypothesis import strategies as st
 from engine.core.errors import InputError
 from engine.domain.league_rules import MOST_SLOTS
 from engine.domain.names import PlayerIndex
+from engine.domain.pasted_league import MOST_PLAYERS
 from engine.domain.players import Player
 from engine.domain.typed_rules import parse_rules
-from engine.sources.uploads.rosters import MAX_BYTES, MOST_PLAYERS, MOST_SEARCHES, read_roster
+from engine.sources.pages import MAX_BYTES, read_roster
+from engine.sources.pages.typed_list import MOST_SEARCHES
 
 NAMES = ["Ada Stone", "Ben Stone Jr.", "Çelik Öz", "D'Arcy O'Neal-Ray"]
 INDEX = PlayerIndex(Player(number, name, 1, "G", 2025, True) for number, name in enumerate(NAMES, 1))
