@@ -61,7 +61,7 @@ def _categories(texts: Sequence[str]) -> list[PageTeam]:
 
 
 def _numbers(shown: Mapping[str, str]) -> dict[str, float]:
-    numbers = {}
+    numbers: dict[str, float] = {}
     for column, text in shown.items():
         values = [float(value) for value in re.findall(r"\d*\.?\d+", text.replace(",", ""))] or [0.0]
         numbers |= dict(zip(column.split("/") if len(values) > 1 else [column], values, strict=False))
