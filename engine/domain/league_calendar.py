@@ -104,4 +104,5 @@ def with_playoffs(periods: Sequence[Period], weeks: Sequence[Period], rounds: in
         for number, (start, end) in enumerate(pairwise(edges), 1)
     ]
     matchups = {period.first_day: period.matchups for period in periods}
-    return tuple(Period(*span, matchups.get(span[0], ())) for span in spans)
+    adds = {(period.first_day, period.last_day): period.adds_allowed for period in periods}
+    return tuple(Period(*span, matchups=matchups.get(span[0], ()), adds_allowed=adds.get(span[:2])) for span in spans)

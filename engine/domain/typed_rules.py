@@ -148,6 +148,7 @@ class TypedRules:
             limits["positions"] = _for_each(self.position_limits, POSITIONS)
         waivers = self._given("clear_hour", "clear_days", "continuous", "add_counts_today")
         waivers |= {} if self.waiver_days is None else {"days": self.waiver_days}
+        waivers |= {} if self.add_counts_today is None else {"adds_lock_at_first_game": False}
         waivers |= {} if self.budget is None else {"budget": self.budget or None}
         return replace(
             rules,

@@ -15,6 +15,7 @@ from engine.domain.scoring import Bonus
 UNMATCHED = "Unmatched, so not counted"
 READ, TYPED, ASSUMED = "✅", "✏️", "❔"
 TEAMS_SHOWN = 30
+_STAT_NAMES = {"tov": "TO", "fg3m": "3PM", "fg3a": "3PA", "minutes": "MIN"}
 # The option of /league rules that corrects each fact.
 _OPTIONS = {
     Fact.FORMAT: "format",
@@ -77,7 +78,7 @@ def _facts(league: League) -> dict[str, dict[Fact, str]]:
         "Scoring": {Fact.FORMAT: rules.format[0].upper() + rules.format[1:], Fact.SCORING: _scoring(rules)},
         "Roster": {
             Fact.SLOTS: _slots([*rules.slots, *["bench"] * rules.bench, *["taxi"] * rules.taxi]),
-            Fact.RESERVE: _slots("IR" if allowed <= OUT_ONLY else "IL+" for allowed in rules.reserve) or "No IR slot",
+            Fact.RESERVE: _reserve(rules),
             Fact.LOCK: f"Locks {rules.lock}".replace("his", "each player's"),
             Fact.GAME_LIMITS: "; ".join(games) or "No limit on games",
             Fact.POSITION_LIMITS: f"At most {_limits(limits.positions, 'position')}"
@@ -87,7 +88,7 @@ def _facts(league: League) -> dict[str, dict[Fact, str]]:
         "Moves": {
             Fact.ADD_LIMITS: ", ".join(adds) or "No limit on adds",
             Fact.WAIVERS: _waivers(rules.waivers),
-            Fact.ADD_TIMING: f"An add counts {'the same' if rules.waivers.add_counts_today else 'from the next'} day",
+            Fact.ADD_TIMING: _add_timing(rules.waivers),
             Fact.TRADE_DEADLINE: f"Trades close {deadline}" if deadline else "No trade deadline",
         },
         "Season": {
@@ -107,17 +108,33 @@ def _joined(*words: object) -> str:
 def _scoring(rules: LeagueRules) -> str:
     if not rules.scoring:
         return " · ".join(_joined(one.name, *["(fewer)"] * one.fewer_wins) for one in rules.categories)
-    items = [*rules.scoring.weights.items(), *((_bonus_name(bonus), bonus.points) for bonus in rules.scoring.bonuses)]
+    items = [(_STAT_NAMES.get(stat, stat.upper()), weight) for stat, weight in rules.scoring.weights.items()]
+    items += [(_bonus_name(bonus), bonus.points) for bonus in rules.scoring.bonuses]
     return " · ".join(_joined(*name.split(), f"{points:g}".replace("-", "−")) for name, points in items)
 
 
 def _bonus_name(bonus: Bonus) -> str:
     doubles = {2: "double-double", 3: "triple-double", 4: "quadruple-double"}
-    return doubles[bonus.at_least] if bonus.stat == "doubles" else f"{bonus.at_least}+ {bonus.stat}"
+    return (
+        doubles[bonus.at_least]
+        if bonus.stat == "doubles"
+        else f"{bonus.at_least}+ {_STAT_NAMES.get(bonus.stat, bonus.stat.upper())}"
+    )
 
 
 def _slots(names: Iterable[str]) -> str:
     return ", ".join(_joined(name, *[f"×{count}"] * (count > 1)) for name, count in Counter(names).items())
+
+
+def _reserve(rules: LeagueRules) -> str:
+    kinds = Counter("IR slot" if allowed <= OUT_ONLY else "IL+ slot" for allowed in rules.reserve)
+    return ", ".join(counted(count, kind) for kind, count in kinds.items()) or "No IR slot"
+
+
+def _add_timing(waivers: Waivers) -> str:
+    if not waivers.add_counts_today:
+        return "An add counts from the next day"
+    return "An add counts the same day" + ", until the first game" * waivers.adds_lock_at_first_game
 
 
 def _limits(limits: Mapping[str, int], each: str) -> str:
