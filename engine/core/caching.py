@@ -29,6 +29,10 @@ class Cache(Generic[K, V]):
         """Callers with the same key wait for one `make`, and other keys do not wait. Exceptions are not cached."""
         return self._memoised(key, make)
 
+    def __len__(self) -> int:
+        with self._lock:
+            return len(self._entries)
+
     def get(self, key: K) -> V | None:
         with self._lock:
             return self._entries.get(key)

@@ -166,7 +166,7 @@ def test_doctor_checks_everything_and_says_how_to_mend_it(data_dir, loopback, re
     loopback.routes = {"*": Response(status=401)}
     later = Context(settings, lambda: NOW.replace(day=20))
     faults = {finding.check: finding.detail for finding in examine(later, loopback.url) if not finding.ok}
-    assert faults.keys() == {"Token", "Box scores", "Releases", "ESPN", "Sleeper", "ESPN fantasy"}
+    assert faults.keys() == {"Token", "Box scores", "Releases", "ESPN", "Sleeper", "ESPN fantasy", "Fantrax"}
     assert "Reset the token" in faults["Token"] and "sixthman sync" in faults["Box scores"]
 
 

@@ -1,0 +1,1 @@
+"""Fantrax leagues."""
