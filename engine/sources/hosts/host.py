@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar, Protocol
 
 from engine.core.errors import InputError
+from engine.domain.draft import Draft
 from engine.domain.league import League
 from engine.domain.nba import NbaData
 from engine.sources.http import HttpClient
@@ -64,6 +65,9 @@ class Host(Protocol):
 
     def fetch(self, league_id: str, credentials: Credentials | None, nba: NbaData) -> League:
         """Raises PrivateLeagueError for missing or refused credentials, and SourceError when the host fails."""
+
+    def draft(self, league_id: str, credentials: Credentials | None, nba: NbaData) -> Draft | None:
+        """As it stands now. Cheap enough to poll where `Draft.live`. Raises as `fetch` does."""
 
     def ping(self) -> None:
         """Raises SourceError unless the host answers."""

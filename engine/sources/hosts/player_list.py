@@ -53,9 +53,15 @@ class PlayerList:
     """`fetch` gives a map by the host's id, and `match` reads it with only `fields` left in each entry."""
 
     def __init__(
-        self, file: Path, fetch: Callable[[], Any], fields: Sequence[str], match: Callable[[Any, NbaData], HostPlayers]
+        self,
+        host_name: str,
+        data_dir: Path,
+        fetch: Callable[[], Any],
+        fields: Sequence[str],
+        match: Callable[[Any, NbaData], HostPlayers],
     ) -> None:
-        self._file, self._fetch, self._fields, self._match = file, fetch, fields, match
+        self._host_name, self._file = host_name, data_dir / "live" / f"{host_name.lower()}-players.json"
+        self._fetch, self._fields, self._match = fetch, fields, match
         self._matched: Cache[tuple[PlayerIndex, date], HostPlayers] = Cache(1, FETCH_EVERY)
 
     def players(self, nba: NbaData) -> HostPlayers:
@@ -72,7 +78,7 @@ class PlayerList:
         try:
             fetched = self._fetch()
             if not fetched or not isinstance(fetched, dict):
-                raise SourceError("Your league's host sent no list of players. Try again later.")
+                raise SourceError(f"{self._host_name} sent no list of players. Try again later.")
         except SourceError:
             if saved:
                 return saved

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from engine.core.errors import InputError, RefusedError
+from engine.domain.draft import Draft
 from engine.domain.league import League
 from engine.domain.nba import NbaData
 from engine.sources.hosts.espn.league import read_espn_league
@@ -63,6 +64,10 @@ class EspnHost:
                 raise PrivateLeagueError(
                     "That ESPN league is private. An admin can enter its cookies with /league link."
                 ) from None
+
+    def draft(self, league_id: str, credentials: Credentials | None, nba: NbaData) -> Draft | None:
+        """ESPN shows no pick until the draft is over, so there is nothing to poll."""
+        return self.fetch(league_id, credentials, nba).draft
 
     def ping(self) -> None:
         with closing(self._connect(self.name)) as http:

@@ -28,8 +28,8 @@ class FantraxHost:
 
     def __init__(self, url: str, connect: Connect, data_dir: Path) -> None:
         self._url, self._connect = url.rstrip("/"), connect
-        file, fetch = data_dir / "live" / "fantrax-players.json", partial(self._get, "getPlayerIds", sport="NBA")
-        self._list = PlayerList(file, fetch, PLAYER_FIELDS, match_fantrax_players)
+        fetch = partial(self._get, "getPlayerIds", sport="NBA")
+        self._list = PlayerList(self.name, data_dir, fetch, PLAYER_FIELDS, match_fantrax_players)
 
     def league_id(self, typed: str) -> str:
         if found := re.search(r"(?ai)(?:^(?=\w+$)|leagueId=|/league/)([a-z0-9]{1,32})(?!\w)", typed.strip()):

@@ -32,7 +32,7 @@ class SleeperHost:
     def __init__(self, url: str, connect: Connect, data_dir: Path) -> None:
         self._api, self._folder = SleeperClient(url, connect), data_dir / "live"
         fetch = partial(self._api.fresh, "players/nba")
-        self._list = PlayerList(self._folder / "sleeper-players.json", fetch, PLAYER_FIELDS, match_sleeper_players)
+        self._list = PlayerList(self.name, data_dir, fetch, PLAYER_FIELDS, match_sleeper_players)
 
     def league_id(self, typed: str) -> str:
         return numeric_league_id(typed)

@@ -51,6 +51,8 @@ def read_draft(details: Any, picks: Any, trades: Any, players: HostPlayers) -> D
 
 def read_future_picks(league: Any, team_keys: list[str], trades: Any, *, dynasty: bool) -> tuple[FuturePick, ...]:
     """Sleeper lists only those that were traded. In a dynasty league, each team is given the rest of its own."""
+    if trades is None:
+        return ()
     season = season_of_league(league)
     rounds = range(1, league["settings"].get("draft_rounds", 0) + 1) if dynasty else ()
     owners = {

@@ -52,8 +52,8 @@ def read_league(
         for team in _teams(payloads, rules.slots, payloads.matchups.get(weeks.current, ()), players)
     )
     keys, dynasty = [team.key for team in teams], rules.keeping == Keeping.DYNASTY
-    future_picks = payloads.traded_picks is not None and optional(
-        "Sleeper's traded picks",
+    future_picks = optional(
+        "Sleeper's future picks",
         lambda: read_future_picks(payloads.league, keys, payloads.traded_picks, dynasty=dynasty),
     )
     given = {

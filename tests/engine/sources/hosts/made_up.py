@@ -13,18 +13,7 @@ from tests.conftest import NOW
 _NAMES = product(
     ("Abel", "Boris", "Cyrus", "Dmitri", "Egon"), ["Ash", "Birch", "Cedar", "Elm", "Fir", "Larch", "Oak", "Yew"]
 )
-PLAYERS = [
-    Player(
-        athlete_id=number,
-        name=" ".join(name),
-        team_id=1,
-        position="C",
-        first_season=2020,
-        last_season=2025,
-        current=True,
-    )
-    for number, name in enumerate(_NAMES, 1)
-]
+PLAYERS = [Player(number, " ".join(name), 1, "C", 2025, current=True) for number, name in enumerate(_NAMES, 1)]
 NBA = NbaData(NOW, PlayerIndex(PLAYERS), {}, [date(2024, 10, 22) + timedelta(days=day) for day in range(174)])
 
 

@@ -79,6 +79,10 @@ def test_keys_agree_and_what_was_read_is_marked(fetch):
     assert Fact.TRANSACTIONS in league.read or not league.transactions
 
 
+def test_the_draft_alone_is_the_leagues(host, fetch, forecast):
+    assert host.draft(WHOLE_LEAGUES[host.key][0], None, forecast.nba) == fetch().draft
+
+
 def test_an_unknown_league_and_an_outage_are_told_apart(host, fetch, loopback):
     with pytest.raises(InputError):
         host.league_id("?")

@@ -40,9 +40,16 @@ def test_a_points_league_is_read_with_no_score(host):
     assert league.scored_at is None
     assert not any(one.scored or one.official for period in league.periods for one in period.matchups)
     assert league.future_picks == (FuturePick(2026, 1, "squad0", "squad4"),) and set(league.on_waivers) == {31}
-    assert {fact.name for fact in league.read} == set(
-        ["SCORING", "FORMAT", "SLOTS", "LOCK", "CALENDAR", "PLAYOFFS", "DRAFT", "STANDINGS"]
-    )
+    assert {fact.name for fact in league.read} == {
+        "SCORING",
+        "FORMAT",
+        "SLOTS",
+        "LOCK",
+        "CALENDAR",
+        "PLAYOFFS",
+        "DRAFT",
+        "STANDINGS",
+    }
 
 
 def test_the_playoffs_hold_only_title_games_and_byes(host, loopback):

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pytest
 
 from engine.domain.league_rules import points_scoring
 from engine.domain.names import PlayerIndex
@@ -9,9 +10,12 @@ from engine.domain.players import Player
 from engine.domain.scoring import STATS
 from engine.domain.spelling import Name
 from engine.models.records import RECORDS
-from engine.sources.hosts.sleeper import SleeperPayloads, match_sleeper_players, read_sleeper_league
+from engine.sources.hosts.fantrax.players import match_fantrax_players
+from engine.sources.hosts.sleeper.adapter import SleeperHost
+from engine.sources.hosts.sleeper.players import match_sleeper_players
 from tests.conftest import REAL_NOW
-from tests.shared import SHARED
+from tests.engine.sources.hosts.made_up import NBA, connected
+from tests.shared import SHARED, needs_shared
 
 
 def recorded(name):
@@ -28,27 +32,52 @@ def line_of(stats):
     return np.array([ours.get(stat, 0) for stat in STATS])
 
 
-def test_the_sleeper_payloads_load(real_forecast):
-    parts = [recorded(f"sleeper/HANDMADE_{name}") for name in ("league", "rosters", "users")]
-    weeks = [recorded(f"sleeper/matchups_2025_week{week}") for week in ("12", "01")]
-    league = read_sleeper_league(SleeperPayloads(*parts, 12, *weeks), {}, REAL_NOW)
+@pytest.fixture(scope="module")
+def real_nba(real_history):
+    everyone = PlayerIndex(Player(*row) for row in RECORDS["people"](real_history).itertuples(index=False))
+    born = real_history.players.set_index("athlete_id").born.dropna().dt.date.to_dict()
+    return NbaData(REAL_NOW, everyone, born, ())
+
+
+@needs_shared
+def test_the_sleeper_payloads_load(loopback, tmp_path):
+    theirs = recorded("sleeper/HANDMADE_league") | {"season": "2024"}
+    loopback.routes = {f"/league/1/{part}": recorded(f"sleeper/HANDMADE_{part}") for part in ("rosters", "users")}
+    loopback.routes |= {"/league/1": theirs, "/players/nba": {"1": {}}}
+    loopback.routes["/league/1/matchups/13"] = recorded("sleeper/matchups_2025_week12")
+    host = connected(SleeperHost, loopback, tmp_path)
+    league = host.fetch("1", None, NBA)
     assert league.rules.one_game_a_week and league.rules.unprojected == ("technical fouls", "flagrant fouls")
     assert [spot.slot for spot in league.teams[0].roster] == ["PG", "SG", "IR"]
-    assert league.matchups[0][0].points == 301.5
-    assert all(len(matchup) == 2 for matchup in league.matchups + league.last_matchups)
-    custom = parts[0] | {"scoring_settings": recorded("sleeper/TRIMMED_scoring_settings")}
-    scoring = read_sleeper_league(SleeperPayloads(custom, [], [], 1, [], []), {}, REAL_NOW).rules.scoring
+    assert league.period.matchups[0].sides[0].points == 301.5
+    assert all(len(matchup.sides) == 2 for matchup in league.period.matchups)
+    theirs["scoring_settings"] = recorded("sleeper/TRIMMED_scoring_settings")
+    scoring = host.fetch("1", None, NBA).rules.scoring
     assert not scoring.unprojected
     assert scoring.points(line_of({"PTS": 50, "AST": 15, "REB": 2})) == 50 + 30 + 3 + 2 + 1 + 2
 
 
-def test_sleepers_players_are_matched_and_none_wrongly(real_history):
-    everyone = PlayerIndex(Player(*row) for row in RECORDS["people"](real_history).itertuples(index=False))
-    born = real_history.players.set_index("athlete_id").born.dropna().dt.date.to_dict()
+def test_fantraxs_players_are_matched_without_suffixes_or_birthdays(real_nba):
+    """Its recorded list is short, so Sleeper's rostered players are also written as Fantrax would write them."""
+    theirs = recorded("sleeper/players_nba_202601")
+    known = match_sleeper_players(theirs, real_nba).listed
+    rewritten = {}
+    for key in (key for key in known if theirs[key]["team"]):
+        given, *rest = Name.read(theirs[key]["full_name"]).words
+        rewritten[key] = {"name": f"{' '.join(rest)}, {given}", "team": theirs[key]["team"]}
+    matched = match_fantrax_players(rewritten, real_nba).listed
+    ours = [key for key in rewritten if known[key].athlete_id]
+    assert sum(bool(matched[key].athlete_id) for key in ours) >= 0.99 * len(ours) > 400
+    assert all(spot.athlete_id in (None, known[key].athlete_id) for key, spot in matched.items())
+    listed = match_fantrax_players(recorded("fantrax/EXCERPT_getPlayerIds"), real_nba).listed
+    assert [bool(spot.athlete_id) for spot in listed.values()] == [True, True, False, True]
+
+
+def test_sleepers_players_are_matched_and_none_wrongly(real_history, real_nba):
     theirs = recorded("sleeper/players_nba_202601")
     matched = {
         spot.athlete_id: theirs[key]
-        for key, spot in match_sleeper_players(theirs, NbaData(REAL_NOW, everyone, born, ())).items()
+        for key, spot in match_sleeper_players(theirs, real_nba).listed.items()
         if spot.athlete_id
     }
     box, bios = real_history.box, real_history.players.set_index("athlete_id")
