@@ -1,7 +1,8 @@
 """Advice keeps to the league's locks, format and what is known of other rosters."""
 
+import json
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
@@ -11,12 +12,14 @@ from engine.advice.league.moves import best_pickups
 from engine.advice.league.rankings import rank_players, weekly_review
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
-from engine.core.clock import slate_day
+from engine.core.clock import NEW_YORK, slate_day
 from engine.domain.league import FantasyTeam, Rostered, pasted_league
 from engine.domain.league_calendar import Matchup, Side, usual_periods
 from engine.domain.league_rules import BENCH, TAXI, Format, Lock
 from engine.domain.typed_rules import parse_rules
+from engine.sources.hosts.espn import read_espn_league
 from tests.conftest import NOW, stars
+from tests.shared import SHARED, needs_shared
 
 
 def valued(forecast, slots, banked=None, **rules):
@@ -85,3 +88,15 @@ def test_the_recap_gives_the_official_result_and_the_age_of_old_pastes(forecast)
         "**A** beat B, 90–80 (unofficial)",
     ]
     assert "1 roster pasted 9 days ago" in card.footer
+
+
+@needs_shared
+def test_espns_weekly_lock_allows_no_change_on_a_wednesday(real_forecast):
+    forecast = replace(real_forecast, now=datetime(2025, 3, 5, 15, tzinfo=NEW_YORK))
+    league = read_espn_league(json.loads((SHARED / "cases/espn_weekly_lock_a.json").read_text()), forecast.nba)
+    values = Valuation(forecast, league)
+    for team in league.teams:
+        advice, week = best_start(values, team), team_week(values, team)
+        assert (advice.start, advice.sit, slate_day(advice.next_due)) == ([], [], date(2025, 3, 10))
+        starters = {spot.name for spot in team.roster if spot.starting}
+        assert 0 < week.startable == pytest.approx(sum(one.mean for one in week.players if one.player in starters))
