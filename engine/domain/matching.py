@@ -73,6 +73,19 @@ def match_players(
     return matches
 
 
+def match_active_players(
+    index: PlayerIndex, externals: Sequence[ExternalPlayer], past_teams: Collection[tuple[int, int, int]] = ()
+) -> list[Player | None]:
+    """For a list of active players, whose teams may be missing or old: Nicolas is Nic if no other active man fits."""
+    matches = match_players(index, externals, past_teams=past_teams)
+    for number, external in enumerate(externals):
+        if matches[number] is None and (name := Name.read(external.name)).words:
+            fits = {fit: [player for player in players if player.current] for fit, players in index.written_as(name)}
+            if not fits[Fit.WHOLE] and len(fits[Fit.FORM]) == 1 and fits[Fit.FORM][0] not in matches:
+                matches[number] = fits[Fit.FORM][0]
+    return matches
+
+
 def _weigh(
     index: PlayerIndex,
     external: ExternalPlayer,

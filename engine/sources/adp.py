@@ -3,10 +3,8 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from engine.domain.matching import ExternalPlayer, match_players
-from engine.domain.names import Fit
+from engine.domain.matching import ExternalPlayer, match_active_players
 from engine.domain.news import News
-from engine.domain.spelling import Name
 from engine.store.matching import stored_players
 from engine.store.seasons import SeasonStore
 
@@ -27,11 +25,5 @@ def drafted_players(
     history = store.history()
     signed = [(team_id, spot) for team_id, spots in news().rosters.items() for spot in spots]
     index, past_teams = stored_players(history.box, history.players, signed)
-    matches = match_players(index, externals, past_teams=past_teams)
-    for number, external in enumerate(externals):
-        # These lists often give no team, but hold only active players: Nicolas is Nic if no other active man fits.
-        if matches[number] is None and (name := Name.read(external.name)).words:
-            fits = {fit: [player for player in players if player.current] for fit, players in index.written_as(name)}
-            if not fits[Fit.WHOLE] and len(fits[Fit.FORM]) == 1 and fits[Fit.FORM][0] not in matches:
-                matches[number] = fits[Fit.FORM][0]
+    matches = match_active_players(index, externals, past_teams=past_teams)
     return [player.athlete_id if player else None for player in matches]

@@ -12,9 +12,10 @@ from engine.core.caching import Cache
 from engine.core.errors import SourceError
 from engine.domain.league import Rostered
 from engine.domain.league_rules import positions_in
-from engine.domain.matching import ExternalPlayer, match_players
+from engine.domain.matching import ExternalPlayer
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
+from engine.domain.players import Player
 from engine.store.files import replacing
 
 # Sleeper asks that its list be fetched at most this often.
@@ -28,8 +29,9 @@ class HostPlayers:
     listed: Mapping[str, Rostered]
 
     @classmethod
-    def matched(cls, host_name: str, externals: Mapping[str, ExternalPlayer], nba: NbaData) -> "HostPlayers":
-        matches = match_players(nba.players, list(externals.values()), nba.birthdays)
+    def of(
+        cls, host_name: str, externals: Mapping[str, ExternalPlayer], matches: Sequence[Player | None]
+    ) -> "HostPlayers":
         listed = {
             key: Rostered(
                 match.name if match else external.name,

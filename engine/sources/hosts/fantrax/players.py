@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine.domain.league_rules import POSITIONS, positions_in
-from engine.domain.matching import ExternalPlayer
+from engine.domain.matching import ExternalPlayer, match_active_players
 from engine.domain.nba import NbaData
 from engine.domain.teams import team_spelt
 from engine.sources.hosts.player_list import HostPlayers
@@ -24,7 +24,7 @@ def match_fantrax_players(entries: Any, nba: NbaData) -> HostPlayers:
         for key, player in entries.items()
         if player.get("name")
     }
-    return HostPlayers.matched("Fantrax", externals, nba)
+    return HostPlayers.of("Fantrax", externals, match_active_players(nba.players, list(externals.values())))
 
 
 def with_league_positions(players: HostPlayers, player_info: Any) -> HostPlayers:

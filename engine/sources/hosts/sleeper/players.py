@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from engine.domain.matching import ExternalPlayer
+from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.nba import NbaData
 from engine.domain.teams import team_spelt
 from engine.sources.hosts.player_list import HostPlayers
@@ -24,4 +24,4 @@ def match_sleeper_players(entries: Any, nba: NbaData) -> HostPlayers:
         for key, player in entries.items()
         if player.get("full_name")
     }
-    return HostPlayers.matched("Sleeper", externals, nba)
+    return HostPlayers.of("Sleeper", externals, match_players(nba.players, list(externals.values()), nba.birthdays))

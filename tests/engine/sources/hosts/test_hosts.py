@@ -69,6 +69,8 @@ def test_fantraxs_players_are_matched_without_suffixes_or_birthdays(real_nba):
     ours = [key for key in rewritten if known[key].athlete_id]
     assert sum(bool(matched[key].athlete_id) for key in ours) >= 0.99 * len(ours) > 400
     assert all(spot.athlete_id in (None, known[key].athlete_id) for key, spot in matched.items())
+    drafted = match_fantrax_players({row["id"]: row for row in recorded("fantrax/EXCERPT_getAdp")}, real_nba).listed
+    assert all(spot.athlete_id for spot in drafted.values())
     listed = match_fantrax_players(recorded("fantrax/EXCERPT_getPlayerIds"), real_nba).listed
     assert [bool(spot.athlete_id) for spot in listed.values()] == [True, True, False, True]
 
