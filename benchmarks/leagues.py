@@ -4,6 +4,7 @@ It needs a trained data directory. Replies are kept from a first fetch, so the t
 """
 
 import inspect
+import time
 from contextlib import closing
 from functools import cache, partial
 from pathlib import Path
@@ -39,15 +40,19 @@ class RememberingClient(HttpClient):
 
 def main() -> None:
     context = Context.of(Settings())
-    forecast = build_forecast(context.snapshot(), News(), context.clock())
-    table("Loading a league once fetched", "Host", "Teams", "p95 ms")
+    if not (snapshot := context.snapshot()):
+        raise SystemExit("Set SIXTHMAN_DATA_DIR to a trained data directory.")
+    forecast = build_forecast(snapshot, News(), context.clock())
+    table("Loading a league once fetched", "Host", "Teams", "p95 ms", "Mean CPU ms")
     for host in HOSTS:
         league_id, serve = WHOLE_LEAGUES[host.key]
         with closing(Loopback()) as loopback, TemporaryDirectory() as folder:
             serve(loopback, forecast, **({"teams": TEAMS} if "teams" in inspect.signature(serve).parameters else {}))
             adapter = host(loopback.url, cache(RememberingClient), Path(folder))
             fetch = partial(adapter.fetch, league_id, None, forecast.nba)
-            row(host.name, len(fetch().teams), f"{1000 * p95([timed(fetch) for _ in range(RUNS)]):.0f}")
+            teams, began = len(fetch().teams), time.process_time()
+            slow = p95([timed(fetch) for _ in range(RUNS)])
+            row(host.name, teams, f"{1000 * slow:.0f}", f"{1000 * (time.process_time() - began) / RUNS:.0f}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,10 @@ from engine.core.clock import NEW_YORK
 from engine.domain.draft import DraftKind, DraftStatus
 from engine.domain.league import Fact
 from engine.domain.league_rules import Format, Keeping, Limits, Waivers
+from engine.domain.names import PlayerIndex
+from engine.domain.players import Player
 from engine.sources.hosts.espn import EspnHost, read_espn_league
+from engine.sources.hosts.espn.players import match_espn_players
 from engine.sources.http import HttpClient
 from tests.espn_league_payloads import ESPN_PATH, SCORES_PATH, SETTINGS_PATH, serve_whole_espn_league, whole_espn_league
 from tests.loopback import Response
@@ -131,3 +134,10 @@ def test_before_the_schedule_is_out_the_calendar_is_assumed(payload, forecast, s
     nba = replace(forecast.nba, now=datetime(2026, 10, 2, tzinfo=NEW_YORK))
     league = read_espn_league(payload | season | {"scoringPeriodId": 0, "status": {"currentMatchupPeriod": 1}}, nba)
     assert league.period.first_day == date(2026, 10, 20) and Fact.CALENDAR not in league.read
+
+
+def test_a_rookie_whose_espn_id_we_lack_is_matched_but_not_to_a_retired_namesake(forecast):
+    ours = [Player(901_642_000, "Ace Young", 5, "G", 2025, True), Player(900_203_500, "Abe Olden", 5, "G", 2016, False)]
+    listed = [{"id": 5_000_000 + number, "fullName": one.name, "proTeamId": 0} for number, one in enumerate(ours)]
+    matched = match_espn_players(listed, replace(forecast.nba, players=PlayerIndex(ours)))
+    assert [spot.athlete_id for spot in matched.values()] == [901_642_000, None]

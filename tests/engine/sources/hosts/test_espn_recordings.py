@@ -13,7 +13,7 @@ from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.players import Player
 from engine.domain.scoring import STATS
-from engine.domain.spelling import Name
+from engine.domain.spelling import Name, fold
 from engine.models.records import RECORDS
 from engine.sources.hosts.espn import read_espn_league
 from engine.sources.hosts.espn.players import match_espn_players
@@ -124,12 +124,16 @@ def test_espns_weeks_get_their_dates(real_forecast, now, period, dates):
 
 
 def test_players_are_matched_and_none_wrongly(nba):
-    for listed in (recorded("players_wl_2023"), [one["player"] for one in recorded("player_pool_entries_2021")]):
+    names = {fold(player.name) for player in nba.players.by_id.values()}
+    for listed in ([one["player"] for one in recorded("player_pool_entries_2021")], recorded("players_wl_2023")):
         matched = match_espn_players(listed, nba)
-        ours = {key for key, spot in matched.items() if spot.athlete_id}
-        assert len(ours) > 0.7 * len(listed) and ours >= matched.keys() & nba.players.by_id.keys()
-        for key in ours:
-            player = nba.players.by_id[matched[key].athlete_id]
-            # ESPN has two ids for a few players.
-            assert player.athlete_id == key or player.name == matched[key].name
-            assert set(Name.read(player.name).words) & set(Name.read(matched[key].name).words), player.name
+        ours = {key: nba.players.by_id[spot.athlete_id] for key, spot in matched.items() if spot.athlete_id}
+        # Counting every namesake as one of ours makes this stricter than it need be.
+        missed = [spot for spot in matched.values() if not spot.athlete_id and fold(spot.name) in names]
+        assert len(ours) >= 0.99 * (len(ours) + len(missed)) > 100
+        assert len(set(ours.values())) == len(ours)
+        for key, player in ours.items():
+            shared = set(Name.read(player.name).words) & set(Name.read(matched[key].name).words)
+            assert len(shared) >= (1 if player.athlete_id == key else 2), player.name
+    # The Marcus Thornton drafted in 2015 and the Justin Jackson drafted in 2018 never played.
+    assert not ours.keys() & {2579458, 4066373}
