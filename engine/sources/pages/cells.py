@@ -33,7 +33,8 @@ _SLOTS = {
     **dict.fromkeys(("TAXI", "TX", "TAXI SQUAD", "MINORS"), TAXI),
 }
 _STARTING = re.compile(rf"({_POSITION})(/({_POSITION}))*")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\ufeff\ue000-\uf8ff\ufffc]")
+_INVISIBLE = re.compile("[\0\u200b\u200e\u200f\ufeff\ue000-\uf8ff\ufffc]")
+_FENCE = re.compile(r"```[a-z]*")
 _GAME = re.compile(
     r"(?i)^(@|vs\b|at |final|[WL],? \d)|\d:\d\d|^(mon|tue|wed|thu|fri|sat|sun)\b|^\W*empty\W*$|^W?A? ?\("
 )
@@ -56,7 +57,7 @@ def read_cells(text: str) -> list[Cell]:
     """Tabs and line breaks part cells, and so does a CSV file's separator."""
     if len(text) > MAX_BYTES:
         raise InputError(f"That is {len(text):,} characters, and a paste may have {MAX_BYTES:,}.")
-    lines = [line for line in _INVISIBLE.sub("", text).splitlines() if line.strip()]
+    lines = [line for line in _INVISIBLE.sub("", text).splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     separator, cells = _csv_separator(lines), []
     for number, line in enumerate(lines):
         parts = line.split("\t")
@@ -95,7 +96,8 @@ def details_in(text: str, *, whole: bool = True) -> Details | None:
     if text.startswith("@"):
         return None
     for word in re.findall(r"[^\W\d_]+", without_notes(text)):
-        if not (found := _DETAIL.fullmatch(word)):
+        # OG is a name, not a guard who is out.
+        if not (found := _DETAIL.fullmatch(word)) or (found[1] and found[3] and not found[2]):
             if whole:
                 return None
             break

@@ -40,7 +40,7 @@ def read_page(index: PlayerIndex, text: str, known_teams: Iterable[str] = ()) ->
     if two_or_none and (sides := read_matchup(cells[: detailed[0].start] if detailed else cells, known)):
         return Page(PageKind.MATCHUP, tuple(sides))
     several = len(teams) > 1 and all(len(team.roster) >= 3 for team in teams)
-    if not (several and (rows is detailed or len(found) > 20)) and _is_typed(cells, found):
+    if not (several and (rows is detailed or len(found) > 20)) and _is_typed(index, cells, found):
         teams = [PageTeam("", distinct(read_list(index, cells, found)))]
     _check(teams)
     return Page(PageKind.ROSTERS if len(teams) > 1 else PageKind.ROSTER, tuple(teams))
@@ -65,10 +65,12 @@ def _check(teams: Sequence[PageTeam]) -> None:
         raise InputError(f"That is {len(teams)} teams, and a league may have {MOST_TEAMS}.")
 
 
-def _is_typed(cells: Sequence[Cell], rows: Sequence[Row]) -> bool:
+def _is_typed(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) -> bool:
     """A list has little but names; a page has its players in columns, or among numbers and menus."""
     inside = {at for row in rows for at in range(row.start, row.end)}
     others = [cell.text for at, cell in enumerate(cells) if at not in inside]
+    if 0 < len(others) <= len(rows) and all(_is_a_name(index, text) for text in others):
+        return True
     detailed = [row for row in rows if row.detailed]
     laid_out = [row for row in detailed if row.end - row.start > 1 or row.spot.slot]
     if len(laid_out) >= 2 and 2 * len(laid_out) > len(rows):
@@ -76,6 +78,13 @@ def _is_typed(cells: Sequence[Cell], rows: Sequence[Row]) -> bool:
     if len(detailed) >= 3 and len(others) > len(rows):
         return False
     return len(rows) < 3 or sum(not is_label(text) for text in others) < len(rows)
+
+
+def _is_a_name(index: PlayerIndex, text: str) -> bool:
+    try:
+        return is_label(text) and index.find_in_paste(text).current
+    except InputError:
+        return False
 
 
 def _side_by_side(rows: Sequence[Row]) -> bool:

@@ -62,7 +62,7 @@ def _tables(cells: Sequence[Cell], rows: Sequence[Row], known: Mapping[str, str]
         last = tables[-1][-1] if tables else None
         gap = [cell.text for cell in cells[last.end if last else 0 : row.start]]
         labels = [text for text in gap if labelled(text)]
-        headed = any(seen[text] == 1 or fold(text) in known for text in labels)
+        headed = any((seen[text] == 1 and not _is_sentence(text)) or fold(text) in known for text in labels)
         # Some sites head the bench and IR once, and show a position where a starter has his slot.
         section = next((slot for text in reversed(gap) if len(text) > 5 and (slot := slot_in(text))), None)
         if last and section and not _has_empty_slot(gap) and (row.spot.starting or not row.spot.slot):
@@ -84,6 +84,11 @@ def _tables(cells: Sequence[Cell], rows: Sequence[Row], known: Mapping[str, str]
     if slotted:
         tables = [table for table in tables if any(row.spot.slot for row in table)]
     return _without_strays(tables)
+
+
+def _is_sentence(text: str) -> bool:
+    """As the note on a player under his row is."""
+    return text[0].isupper() and sum(word.islower() for word in text.split()) >= 3
 
 
 def _has_empty_slot(gap: Sequence[str]) -> bool:

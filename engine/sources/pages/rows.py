@@ -1,7 +1,7 @@
 """The players' rows on a page: a name, with a lineup slot before it and an NBA team and positions after it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import NamedTuple
@@ -11,6 +11,7 @@ from engine.domain.league_rules import BENCH, INJURED, TAXI
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
 from engine.domain.spelling import MAX_NAME_LENGTH, SUFFIXES, Name, fold
+from engine.domain.teams import team_spelt
 from engine.sources.pages.cells import Cell, Details, details_in, slot_in, without_notes
 
 # How many cells after a name may hold his team and positions.
@@ -45,7 +46,8 @@ class _Named(NamedTuple):
 
 def find_rows(index: PlayerIndex, cells: Sequence[Cell]) -> list[Row]:
     """Every known name that stands by itself, and any other name that has a team and positions."""
-    named, details_of = cache(lambda text: _name_in(index, text)), cache(details_in)
+    is_known = cache(lambda name: bool(index.named(name)))
+    named, details_of = cache(lambda text: _name_in(is_known, text)), cache(_details_or_team)
     has_status_column = any(cell.text.lower() == "eligible" for cell in cells[:200])
     rows: list[Row] = []
     at = 0
@@ -57,12 +59,12 @@ def find_rows(index: PlayerIndex, cells: Sequence[Cell]) -> list[Row]:
         before = next((n for n in range(at - 1, max(floor, at - 3) - 1, -1) if not _is_filler(cells[n].text)), None)
         slot = first.slot or (slot_in(cells[before].text) if before is not None else None)
         start = before if slot and not first.slot and before is not None else at
-        (team_id, positions), end, own = first.details, at + 1, Name.read(first.name)
+        (team_id, positions), end = first.details, at + 1
         for ahead in range(at + 1, min(len(cells), at + 1 + DETAILS_WITHIN)):
             if team_id is not None and positions:
                 break
             text = cells[ahead].text
-            if (again := named(text)) and _same_name(own, Name.read(again.name)):
+            if (again := named(text)) and _same_name(first.name, again.name):
                 first, more = again if again.known else first, again.details
             elif (found := details_of(text)) is None:
                 if again or not first.known or ahead > end:
@@ -72,8 +74,9 @@ def find_rows(index: PlayerIndex, cells: Sequence[Cell]) -> list[Row]:
                 break
             else:
                 more = found
-            team_id, positions = more.team_id if team_id is None else team_id, positions or more.positions
-            end = ahead + 1 if again or more.team_id is not None or more.positions else end
+            learnt = (more.team_id if team_id is None else team_id, positions or more.positions)
+            end = ahead + 1 if again or learnt != (team_id, positions) else end
+            team_id, positions = learnt
         detailed = team_id is not None and bool(positions)
         if not detailed and not (first.alone and (first.known or (slot and team_id))):
             at += 1
@@ -107,18 +110,29 @@ def _is_filler(text: str) -> bool:
     return not re.search(r"\w", without_notes(text)) or text.lower().endswith(("headshot", "photo"))
 
 
-def _same_name(one: Name, other: Name) -> bool:
+def _details_or_team(text: str) -> Details | None:
+    if " " in text and (team := team_spelt(text)):
+        return Details(team.team_id, frozenset())
+    return details_in(text)
+
+
+def _same_name(text: str, other_text: str) -> bool:
+    if text == other_text:
+        return True
+    one, other = Name.read(text), Name.read(other_text)
     if not (one.words and other.words):
         return False
     return one.letters == other.letters or one.is_initial_of(other) or other.is_initial_of(one)
 
 
-def _name_in(index: PlayerIndex, cell: str) -> _Named | None:
+def _name_in(is_known: Callable[[str], bool], cell: str) -> _Named | None:
     """The name that a cell starts with, after any number or slot."""
     if not re.search(r"[^\W\d]{2}", cell):
         return None
     text = without_notes(cell[: 2 * MAX_NAME_LENGTH]).strip()
     text = text[lead.end() :] if (lead := _LEAD.match(text)) else text
+    if not re.search(r"[ .,]\w", text):
+        return None
     word, _, rest = text.partition(" ")
     if slot := slot_in(word):
         text = rest.lstrip("-–: ")
@@ -126,7 +140,7 @@ def _name_in(index: PlayerIndex, cell: str) -> _Named | None:
     names = [(text[:end], text[end:]) for end in ends if re.search(r"[ .,]\w", text[:end])]
     for name, rest in reversed(names):
         # A name cut off from its Jr. could be his father's.
-        if SUFFIXES.isdisjoint(fold(rest).split()[:1]) and index.named(name):
+        if is_known(name) and SUFFIXES.isdisjoint(fold(rest).split()[:1]):
             rest = rest.strip().removeprefix(name)
             details = details_in(rest, whole=False) or Details(None, frozenset())
             return _Named(slot, name, True, details, details_in(rest) is not None)

@@ -7,6 +7,7 @@ from engine.core.errors import AmbiguousNameError, InputError
 from engine.domain.league import Rostered
 from engine.domain.names import PlayerIndex, split_names
 from engine.domain.pasted_league import MOST_PLAYERS
+from engine.domain.spelling import MAX_NAME_LENGTH
 from engine.domain.teams import team_spelt
 from engine.sources.pages.cells import Cell, slot_in
 from engine.sources.pages.rows import Row
@@ -19,8 +20,10 @@ _NOT_A_NAME = re.compile(r"(?i)(players?|names?|pos|team|roster|starters|[\d\W])
 def read_list(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) -> list[Rostered]:
     """`rows` are the entries that are already understood."""
     starts, covered = {row.start: row for row in rows}, {at for row in rows for at in range(row.start, row.end)}
-    spots, searches, section = [], 0, None
+    spots, searches, section, joined = [], 0, None, set[int]()
     for at, cell in enumerate(cells):
+        if at in joined:
+            continue
         if at in starts and (starts[at].spot.athlete_id is not None or starts[at].detailed):
             spot = starts[at].spot
             # A slot on a line of its own heads all the names below it.
@@ -32,6 +35,10 @@ def read_list(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) ->
             if slot := slot_in(text):
                 section = slot if not Rostered("", None, frozenset(), slot).starting else None
                 continue
+            # A surname and a given name may be in two columns.
+            if at + 1 < len(cells) and cells[at + 1].line == cell.line and at + 1 not in covered:
+                text += f", {cells[at + 1].text}"
+                joined.add(at + 1)
             names = [part.strip('" ') for part in split_names(text)]
             if (searches := searches + len(names)) > MOST_SEARCHES:
                 raise InputError(f"That is over {MOST_SEARCHES:,} names, and a roster may have {MOST_PLAYERS}.")
@@ -47,8 +54,10 @@ def _typed(index: PlayerIndex, text: str, slot: str | None) -> Rostered | None:
         text, slot = rest.lstrip("-: "), slot_in(label)
     if all(slot_in(word) or (len(word) <= 4 and team_spelt(word)) for word in re.findall(r"\w+", text)):
         return None
+    # Only a nickname needs its position taken off: after a surname, it tells namesakes apart.
+    bare = re.sub(r"[\s(-]+[PSGFC/]{1,11}\)?$", "", text[:MAX_NAME_LENGTH])
     try:
-        spot = Rostered.of(index.find_in_paste(text))
+        spot = Rostered.of(index.find_in_paste(bare if bare != text and len(index.could_mean(bare)) == 1 else text))
     except AmbiguousNameError as error:
         return Rostered(f"{text} ({' or '.join(error.choices[:3])}?)", None, frozenset())
     except InputError:

@@ -172,3 +172,18 @@ def test_any_page_is_read_or_refused_and_leaves_each_player_on_one_team(pieces):
     league, _ = PastedLeague().with_page(page, NOW)
     held = [spot.athlete_id for team in league.teams for spot in team.roster if spot.athlete_id]
     assert len(held) == len(set(held))
+
+
+def test_a_nickname_among_copied_rows_is_kept():
+    text = "Naz Reid\nMIN - C\nN. Jokic INJ\nDEN - C\nOG"
+    assert [name for _, name, _ in read(text)] == ["Naz Reid", "Nikola Jokić", "OG Anunoby"]
+
+
+def test_a_list_may_be_in_two_columns_or_a_code_block():
+    assert [name for _, name, _ in read("```txt\nAshby\tAbel\nHale\tGus\n```")] == ["Abel Ashby", "Gus Hale"]
+
+
+def test_a_note_under_a_row_does_not_end_a_roster_without_slots():
+    rows = [f"{name}\n{team} - {positions}" for _, name, team, positions in ROSTER]
+    rows.insert(6, "Has a sore knee")
+    assert read(MENUS + "\n".join(rows) + SIDEBAR) == [(None, *spot[1:]) for spot in EXPECTED]
