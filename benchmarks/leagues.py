@@ -3,6 +3,7 @@
 It needs a trained data directory. Replies are kept from a first fetch, so the time is for decoding and reading them.
 """
 
+import gc
 import inspect
 import time
 from contextlib import closing
@@ -43,6 +44,8 @@ def main() -> None:
     if not (snapshot := context.snapshot()):
         raise SystemExit("Set SIXTHMAN_DATA_DIR to a trained data directory.")
     forecast = build_forecast(snapshot, News(), context.clock())
+    # As the bot does, so that collections do not walk the forecast.
+    gc.freeze()
     table("Loading a league once fetched", "Host", "Teams", "p95 ms", "Mean CPU ms")
     for host in HOSTS:
         league_id, serve = WHOLE_LEAGUES[host.key]
