@@ -2,6 +2,7 @@
 
 import csv
 import re
+import unicodedata
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -34,6 +35,8 @@ _SLOTS = {
 }
 _STARTING = re.compile(rf"({_POSITION})(/({_POSITION}))*")
 _INVISIBLE = re.compile("[\0\u200b\u200e\u200f\ufeff\ue000-\uf8ff\ufffc]")
+# Of a roster file, the columns that matter, in the order that a page has them.
+_FILE_COLUMNS = ("pos", "player", "team", "eligible", "status")
 _FENCE = re.compile(r"```[a-z]*")
 _GAME = re.compile(
     r"(?i)^(@|vs\b|at |final|[WL],? \d)|\d:\d\d|^(mon|tue|wed|thu|fri|sat|sun)\b|^\W*empty\W*$|^W?A? ?\("
@@ -57,14 +60,18 @@ def read_cells(text: str) -> list[Cell]:
     """Tabs and line breaks part cells, and so does a CSV file's separator."""
     if len(text) > MAX_BYTES:
         raise InputError(f"That is {len(text):,} characters, and a paste may have {MAX_BYTES:,}.")
-    lines = [line for line in _INVISIBLE.sub("", text).splitlines() if line.strip() and not _FENCE.fullmatch(line)]
+    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    lines = [line for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     separator, cells = _csv_separator(lines), []
+    columns: list[int] = []
     for number, line in enumerate(lines):
         parts = line.split("\t")
         if separator:
             with suppress(csv.Error):
                 parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        for part in parts:
+        if len(parts) > 2 and {"player", "eligible"} <= set(headings := [p.strip('" ').lower() for p in parts]):
+            columns = [headings.index(name) for name in _FILE_COLUMNS if name in headings]
+        for part in [parts[column] for column in columns if column < len(parts)] if columns else parts:
             if len(part := " ".join(part.split())) > 1 and part[0] == part[-1] == '"' and part.count('"') == 2:
                 part = part[1:-1].strip()
             cells += [Cell(part, number)] if part else []
@@ -76,7 +83,8 @@ def read_cells(text: str) -> list[Cell]:
 def _csv_separator(lines: list[str]) -> str | None:
     """That of a heading row which has a column for the player."""
     for line in lines[:20]:
-        if found := re.search(r'(?i)(?:^|[,;|]) ?"?(?:player|name) *"? *([,;|]).*\1', line[:LONGEST_CELL]):
+        found = re.search(r'(?i)(?:^|[,;|]) ?"?(?:player|name) *"? *([,;|])', line[:LONGEST_CELL])
+        if found and line.count(found[1]) >= 2:
             return found[1]
     return None
 

@@ -50,6 +50,7 @@ def test_a_fantrax_file_gives_slots_by_its_status_column(separator):
         status = {"BN": "Res", "IR": "IR"}.get(slot, "Act")
         rows.append(("*1*", slot if status == "Act" else "Flx", name, team, f"{positions},Flx", status, "25"))
     assert read("\n".join(separator.join(f'"{cell}"' for cell in row) for row in rows)) == EXPECTED
+    assert read("\n".join(separator.join(f'"{cell}"' for cell in row[::-1]) for row in rows)) == EXPECTED
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
