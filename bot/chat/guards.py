@@ -30,7 +30,11 @@ def rate_limit_of(interaction: discord.Interaction[Any]) -> RateLimit | None:
     return interaction.extras.get("rate_limit")
 
 
+def is_admin(interaction: discord.Interaction[Any]) -> bool:
+    return interaction.permissions.manage_guild
+
+
 def require_admin(interaction: discord.Interaction[Any]) -> None:
     """Call it on every click and submit, since a member may have lost the permission since the command."""
-    if not interaction.permissions.manage_guild:
+    if not is_admin(interaction):
         raise app_commands.MissingPermissions(["manage_guild"])

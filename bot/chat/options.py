@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.app.state.leagues import Place
 from bot.chat.guards import RateLimit
 from engine.domain.scoring import SYSTEMS
 from engine.domain.spelling import MAX_NAME_LENGTH
@@ -20,6 +21,11 @@ def guild_of(interaction: discord.Interaction[Any]) -> int:
     if interaction.guild_id is None:
         raise app_commands.NoPrivateMessage
     return interaction.guild_id
+
+
+def place_of(interaction: discord.Interaction[Any]) -> Place:
+    parent_id = interaction.channel.parent_id if isinstance(interaction.channel, discord.Thread) else None
+    return Place(guild_of(interaction), interaction.channel_id, parent_id, interaction.user.id)
 
 
 def cooldown(uses: int, seconds: float) -> Any:

@@ -127,7 +127,7 @@ class PostSender:
     async def _attempt(self, guild: discord.Guild, due: DuePost, post: Post) -> None:
         try:
             async with asyncio.timeout(SEND_SECONDS):
-                message_id = await self._find_earlier_attempt(guild, post, due.server.channel_id)
+                message_id = await self._find_earlier_attempt(guild, post, due.channel_id or due.server.channel_id)
                 message_id = message_id or await self._send(guild, due, post)
         except Exception as error:
             why, retry_after = _explain(error)
@@ -162,7 +162,9 @@ class PostSender:
     async def _send(self, guild: discord.Guild, due: DuePost, post: Post) -> int | None:
         if (compose := due.compose) is None:
             return None
-        channel = postable_channel(guild, due.server.channel_id)
+        if due.channel_id and not guild.get_channel(due.channel_id):
+            raise UndeliverableError("A league's channel is gone. Use /league channel in another.")
+        channel = postable_channel(guild, due.channel_id or due.server.channel_id)
         stamp = self._clock().replace(microsecond=0)
 
         def prepare(session: Session) -> tuple[Message, Reply] | None:

@@ -40,10 +40,12 @@ class DuePost:
     # Runs in the transaction that records the attempt. It returns None if there is nothing to post after all.
     # With no `compose`, an earlier attempt is looked for and nothing is sent.
     compose: Callable[[Session], Reply | None] | None
+    # A league's own channel, in place of the server's.
+    channel_id: int | None = None
 
     @classmethod
-    def of_card(cls, server: Server, key: str, card: Card) -> "DuePost":
-        return cls(server, key, lambda session: Reply(card))
+    def of_card(cls, server: Server, key: str, card: Card, channel_id: int | None = None) -> "DuePost":
+        return cls(server, key, lambda session: Reply(card), channel_id)
 
 
 @dataclass(frozen=True)

@@ -16,8 +16,9 @@ from bot.chat.errors import send, tell
 from bot.chat.guards import RateLimit, rate_limit_of
 from bot.chat.views import PlayerMenu
 from bot.chat.work_queue import WorkQueue
-from engine.core.errors import AmbiguousNameError
+from engine.core.errors import AmbiguousNameError, SourceError
 from engine.forecast.current import Forecast
+from engine.sources.uploads.sheets import check_size
 
 T = TypeVar("T")
 Interaction: TypeAlias = discord.Interaction[SixthMan]
@@ -27,13 +28,18 @@ DEFER_AFTER_SECONDS = 0.4
 
 
 async def work_for(
-    interaction: Interaction, work: Callable[[], T], *, private: bool, queue: WorkQueue | None = None
+    interaction: Interaction,
+    work: Callable[[], T],
+    *,
+    private: bool,
+    queue: WorkQueue | None = None,
+    in_place: bool = False,
 ) -> T:
     """Run `work` on a thread in its server's turn, and defer the reply if it is slow."""
     queue = queue or interaction.client.quick_work
     job = queue.submit(work, interaction.guild_id or interaction.user.id)
     if queue.backed_up or not (await asyncio.wait([job], timeout=DEFER_AFTER_SECONDS))[0]:
-        await acknowledge(interaction, private=private)
+        await acknowledge(interaction, private=private, in_place=in_place)
     return await job
 
 
@@ -41,14 +47,21 @@ async def reply(
     interaction: Interaction, make: Callable[[], Card | Reply], *, private: bool = False, queue: WorkQueue | None = None
 ) -> None:
     """Run `make` on a thread and send what it returns. Work that waits on anything names a `queue`."""
-
-    def render() -> tuple[Message, Reply]:
-        made = make()
-        made = made if isinstance(made, Reply) else Reply(made)
-        return Message.of(made.card), made
-
-    message, made = await work_for(interaction, render, private=private, queue=queue)
+    message, made = await work_for(interaction, lambda: _render(make()), private=private, queue=queue)
     await send(interaction, private, **message.arguments(made.view() if made.view else None))
+
+
+async def redraw(interaction: Interaction, make: Callable[[], Card | Reply], *, queue: WorkQueue | None = None) -> None:
+    """As `reply`, but in place of the message whose button or menu was used."""
+    message, made = await work_for(interaction, lambda: _render(make()), private=True, queue=queue, in_place=True)
+    respond = interaction.response
+    edit = interaction.edit_original_response if respond.is_done() else respond.edit_message
+    await edit(embed=message.embed, attachments=message.arguments()["files"], view=made.view() if made.view else None)
+
+
+def _render(made: Card | Reply) -> tuple[Message, Reply]:
+    made = made if isinstance(made, Reply) else Reply(made)
+    return Message.of(made.card), made
 
 
 async def answer(
@@ -91,7 +104,16 @@ async def ask_when_ambiguous(
         await tell(interaction, f"Which player do you mean by “{plain(error.typed)}”?{rest}", view=view)
 
 
-async def acknowledge(interaction: Interaction, *, private: bool) -> None:
+async def acknowledge(interaction: Interaction, *, private: bool, in_place: bool = False) -> None:
     if not interaction.response.is_done():
-        await interaction.response.defer(ephemeral=private, thinking=True)
+        await interaction.response.defer(ephemeral=private, thinking=not in_place)
         interaction.extras["thinking_in_public"] = not private
+
+
+async def download(interaction: Interaction, file: discord.Attachment, most_bytes: int, *, private: bool) -> bytes:
+    check_size(file.filename, file.size, most_bytes)
+    await acknowledge(interaction, private=private)
+    try:
+        return await file.read()
+    except discord.HTTPException:
+        raise SourceError("Discord would not give me that file. Attach it again.") from None

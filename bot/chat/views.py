@@ -1,6 +1,6 @@
 """Buttons, forms and menus whose errors reach the error boundary."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import discord
@@ -14,6 +14,32 @@ class GuardedView(discord.ui.View):
     def __init__(self) -> None:
         super().__init__(timeout=1800)
 
+    def add_button(
+        self,
+        label: str,
+        clicked: Callable[[Any], Awaitable[None]],
+        style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+    ) -> None:
+        button: discord.ui.Button[Any] = discord.ui.Button(label=label[:80], style=style)
+        button.callback = clicked  # type: ignore[method-assign, assignment]
+        self.add_item(button)
+
+    def add_menu(
+        self,
+        placeholder: str,
+        options: list[discord.SelectOption],
+        chosen: Callable[[Any, list[str]], Awaitable[None]],
+        *,
+        several: bool = False,
+    ) -> None:
+        """With no options there is no menu."""
+        menu: discord.ui.Select[Any] = discord.ui.Select(
+            placeholder=placeholder, options=options, max_values=len(options) if several else 1
+        )
+        menu.callback = lambda interaction: chosen(interaction, menu.values)  # type: ignore[method-assign, assignment, return-value]
+        if options:
+            self.add_item(menu)
+
     async def on_error(
         self, interaction: discord.Interaction[Any], error: Exception, item: discord.ui.Item[Any]
     ) -> None:
@@ -21,9 +47,13 @@ class GuardedView(discord.ui.View):
 
 
 class GuardedModal(discord.ui.Modal):
-    def ask(self, name: str, label: str, longest: int, *, long: bool = False) -> discord.ui.TextInput[Any]:
+    def ask(
+        self, name: str, label: str, longest: int, *, long: bool = False, required: bool = True
+    ) -> discord.ui.TextInput[Any]:
         style = discord.TextStyle.paragraph if long else discord.TextStyle.short
-        box: discord.ui.TextInput[Any] = discord.ui.TextInput(custom_id=name, style=style, max_length=longest)
+        box: discord.ui.TextInput[Any] = discord.ui.TextInput(
+            custom_id=name, style=style, max_length=longest, required=required
+        )
         self.add_item(discord.ui.Label(text=label, component=box))
         return box
 
@@ -31,13 +61,18 @@ class GuardedModal(discord.ui.Modal):
         await report(interaction, error)
 
 
-class PlayerMenu(GuardedView):
-    def __init__(self, error: AmbiguousNameError, chosen: Callable[[Any, str], Any]) -> None:
+class Menu(GuardedView):
+    def __init__(
+        self, placeholder: str, options: list[discord.SelectOption], chosen: Callable[[Any, str], Any]
+    ) -> None:
         super().__init__()
+        self.add_menu(placeholder, options, lambda interaction, values: chosen(interaction, values[0]))
+
+
+class PlayerMenu(Menu):
+    def __init__(self, error: AmbiguousNameError, chosen: Callable[[Any, str], Any]) -> None:
         options = [
             discord.SelectOption(label=name[:100], value=name[-MAX_NAME_LENGTH:], description=note[:100] or None)
             for name, note in zip(error.choices, error.notes, strict=True)
         ]
-        self._menu: discord.ui.Select[Any] = discord.ui.Select(placeholder="Pick a player", options=options)
-        self._menu.callback = lambda interaction: chosen(interaction, self._menu.values[0])  # type: ignore[method-assign]
-        self.add_item(self._menu)
+        super().__init__("Pick a player", options, chosen)

@@ -45,6 +45,11 @@ class Cache(Generic[K, V]):
         with self._lock:
             self._entries.pop(key, None)
 
+    def remove_where(self, chosen: Callable[[K], bool]) -> None:
+        with self._lock:
+            for key in [*filter(chosen, self._entries)]:
+                self._entries.pop(key, None)
+
     def clear(self) -> None:
         with self._lock:
             self._entries.clear()

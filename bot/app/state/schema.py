@@ -3,8 +3,22 @@
 from datetime import UTC, date, datetime, time
 from typing import Any, ClassVar
 
-from sqlalchemy import JSON, BigInteger, DateTime, Dialect, Double, ForeignKey, MetaData, Text, TypeDecorator
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    ForeignKeyConstraint,
+    MetaData,
+    Text,
+    TypeDecorator,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+# Stored in place of a host's key for a league that is pasted.
+MANUAL = "manual"
 
 
 class Moment(TypeDecorator[datetime]):
@@ -168,26 +182,53 @@ class Watch(OfServer):
 
 
 class LeagueLink(OfServer):
+    """One of a server's leagues."""
+
     __tablename__ = "league_links"
 
-    # A host's key, or "manual".
+    # From 1 in each server.
+    number: Mapped[int] = part_of_key()
+    name: Mapped[str]
+    # Its channel once the server has several leagues. None for the channel of /setup.
+    channel_id: Mapped[int | None]
+    # A host's key, or MANUAL.
     host: Mapped[str]
     league_id: Mapped[str]
     sealed_cookies: Mapped[str | None]
-    # A manual league's rules and number of teams.
+    # Its `TypedRules`.
     rules: Mapped[dict[str, Any]]
+    # Its `PastedLeague`, which is kept but not used while a host is linked. Loaded only on request, being large.
+    pasted: Mapped[dict[str, Any]] = mapped_column(deferred=True)
+    # Its scoring or categories as last read, so that player commands need not wait for the host.
+    measure: Mapped[Any | None] = mapped_column(JSON(none_as_null=True))
+
+    @property
+    def hosted(self) -> bool:
+        return self.host != MANUAL
 
 
 class Manager(OfServer):
-    """A member's team: one claimed in the linked league, or a roster that they pasted."""
+    """A member's team and preferences in one league."""
 
     __tablename__ = "managers"
+    __table_args__ = (
+        ForeignKeyConstraint(
+            ["guild_id", "number"],
+            ["league_links.guild_id", "league_links.number"],
+            name="fk_managers_league",
+            ondelete="CASCADE",
+        ),
+    )
 
+    number: Mapped[int] = part_of_key()
     user_id: Mapped[int] = part_of_key()
+    # Empty if he has no team. The name finds it again in the next season's league.
     team_key: Mapped[str]
     team_name: Mapped[str]
-    pasted: Mapped[list[Any]]
-    punts: Mapped[list[str]]
+    # The keys of the teams whose rosters he pasted as his own, which /forget deletes.
+    pasted_keys: Mapped[list[str]]
+    # His `Preferences`.
+    preferences: Mapped[dict[str, Any]]
 
 
 class SalaryFile(OfServer):

@@ -8,7 +8,8 @@ from sqlalchemy import delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
-from bot.app.state.schema import Base, Server
+from bot.app.state.pasted import pasted_of, store_pasted, without_member
+from bot.app.state.schema import Base, LeagueLink, Manager, Server
 from engine.domain.scoring import DRAFTKINGS, SYSTEMS, Scoring
 
 LEAGUE_SCORING = "league"
@@ -44,6 +45,12 @@ def stored_server(session: Session, guild_id: int) -> Server:
     return session.get_one(Server, guild_id)
 
 
+def locked_server(session: Session, guild_id: int) -> Server:
+    """Another transaction that asks for it waits until this one ends. In SQLite the insert takes the lock."""
+    insert_if_new(session, Server, guild_id=guild_id, **_DEFAULTS)
+    return session.get_one(Server, guild_id, with_for_update={"key_share": True})
+
+
 def posting_servers(session: Session) -> list[Server]:
     return list(session.scalars(select(Server).where(Server.channel_id.is_not(None))))
 
@@ -60,6 +67,11 @@ def forget_server(session: Session, guild_id: int) -> None:
 
 def forget_member(session: Session, user_id: int) -> int:
     """In every server. Returns the number of rows deleted."""
+    for guild_id in session.scalars(select(Manager.guild_id).filter_by(user_id=user_id).order_by("guild_id")).all():
+        locked_server(session, guild_id)
+    for manager in session.scalars(select(Manager).filter_by(user_id=user_id)).all():
+        link = session.get_one(LeagueLink, (manager.guild_id, manager.number))
+        store_pasted(link, without_member(pasted_of(link), manager))
     tables = [table for table in Base.metadata.sorted_tables if "user_id" in table.columns]
     return sum(
         session.connection().execute(delete(table).where(table.c.user_id == user_id)).rowcount for table in tables

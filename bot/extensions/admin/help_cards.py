@@ -11,7 +11,8 @@ def welcome_card() -> Card:
         "",
         "**/predict** a player to try me.",
         "**/setup** (needs Manage Server) turns on daily picks and pick'em.",
-        "**/league link** connects your ESPN or Sleeper league.",
+        "**/league link** connects your ESPN, Sleeper or Fantrax league.",
+        "**/league paste** takes one from Yahoo or any other site.",
         "**/help** lists the rest.",
     ]
     return Card("Sixth Man is checking in", lines)
@@ -32,7 +33,11 @@ def help_card() -> Card:
             "**/follow** or **/unfollow** a team or player",
         ],
         "Your league": [
-            "**/league** link it, claim or paste your team",
+            "**/league link** ESPN, Sleeper or Fantrax",
+            "**/league claim** your team",
+            "**/league paste** a page from Yahoo or any site",
+            "**/league move** record an add or drop",
+            "**/league show** its rules, as I have them",
             "**/week** your games left and totals",
             "**/start** today's best lineup",
             "**/matchup** your chance this week",

@@ -27,7 +27,8 @@ class MemberCommands(Cog):
     @app_commands.command(description="Delete all that I hold about you, in every server")
     async def forget(self, interaction: Interaction) -> None:
         card = Card(
-            "Delete your data?", ["Your pick'em record, follows and fantasy team go, in every server, for good."]
+            "Delete your data?",
+            ["Your pick'em record, follows, fantasy teams and pasted rosters go, in every server, for good."],
         )
         await reply(interaction, lambda: Reply(card, partial(_Confirmation, self._database)), private=True)
 

@@ -9,11 +9,15 @@ from discord.app_commands import Range
 from discord.ext.commands import Cog
 
 from bot.cards.card import Card
-from bot.chat.options import cooldown, guild_of
-from bot.chat.replies import Interaction, answer, work_for
+from bot.chat.embeds import Reply
+from bot.chat.options import cooldown
+from bot.chat.replies import Interaction
 from bot.extensions.league import cards
-from bot.extensions.league.leagues import Leagues, Membership
+from bot.extensions.league.asking import advise
+from bot.extensions.league.leagues import Leagues
+from bot.extensions.league.membership import Membership
 from bot.extensions.league.options import FantasyTeamName
+from bot.extensions.league.taken_buttons import with_taken_buttons
 from engine.advice.league.matchup import forecast_matchup, this_weeks_sides
 from engine.advice.league.moves import best_pickups, weigh_trade
 from engine.advice.league.rankings import rank_players
@@ -85,10 +89,14 @@ class AdviceCommands(Cog):
     @app_commands.guild_only()
     @cooldown(uses=10, seconds=60)
     async def waivers(self, interaction: Interaction) -> None:
-        def card(membership: Membership, values: Valuation) -> Card:
-            return cards.waivers_card(best_pickups(values, membership.team()), membership.team().name, values)
+        def card(membership: Membership, forecast: Forecast) -> Reply:
+            values, team = Valuation(forecast, membership.league, membership.punts), membership.team()
+            pickups = best_pickups(values, team)
+            players = [(one.athlete_id, one.player) for one in pickups]
+            shown = cards.waivers_card(pickups, team.name, values)
+            return with_taken_buttons(shown, self.leagues, membership, players, card)
 
-        await self._answer(interaction, card, private=True)
+        await advise(interaction, self.leagues, card, private=True)
 
     @app_commands.command(description="What a trade does to both teams for the rest of the season")
     @app_commands.describe(give="Your players, with commas between", get="Theirs")
@@ -120,14 +128,7 @@ class AdviceCommands(Cog):
     ) -> None:
         """Advice that another manager could use is private."""
 
-        def read_league() -> Membership:
-            forecast = interaction.client.forecasts.forecast()
-            return self.leagues.membership(guild_of(interaction), interaction.user.id, forecast)
-
-        # Many threads may wait on hosts, but only a few may compute, or the event loop would starve.
-        membership = await work_for(interaction, read_league, private=private, queue=interaction.client.host_work)
-
-        def from_league(forecast: Forecast) -> Card:
+        def from_league(membership: Membership, forecast: Forecast) -> Card:
             return card(membership, Valuation(forecast, membership.league, membership.punts))
 
-        await answer(interaction, from_league, private=private)
+        await advise(interaction, self.leagues, from_league, private=private)

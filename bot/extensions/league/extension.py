@@ -9,6 +9,7 @@ from bot.chat.posts import PostType
 from bot.extensions.league.advice_commands import AdviceCommands
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.link_commands import LeagueCommands
+from bot.extensions.league.paste_forms import message_menu
 from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
 
@@ -19,6 +20,7 @@ async def setup(bot: SixthMan) -> None:
     leagues = Leagues(bot.context.hosts, bot.database, vault, bot.clock)
     await bot.add_cog(LeagueCommands(leagues))
     await bot.add_cog(AdviceCommands(leagues))
+    bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")
     bot.posts.register(

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.app.post_times import post_time_has_come
 from bot.app.state import post_claims
-from bot.app.state.schema import Server
+from bot.app.state.leagues import Place, links_of
+from bot.app.state.schema import LeagueLink, Server
+from bot.cards.card import Card
 from bot.cards.words import freshness_note
 from bot.chat.posts import DuePost, PostRound, failure_of
 from bot.extensions.league.cards import starter_out_card, weekly_card
@@ -30,20 +33,40 @@ WARNING_WINDOW = timedelta(hours=4)
 LINEUPS_EVERY = timedelta(minutes=20)
 
 
+@dataclass(frozen=True)
+class _Target:
+    """One of a server's leagues, and where its posts go."""
+
+    server: Server
+    link: LeagueLink
+    # None for the channel of /setup.
+    channel_id: int | None
+
+    def key(self, key: str) -> str:
+        return key if self.link.number == 1 else f"{key}:{self.link.number}"
+
+    def post(self, key: str, card: Card) -> DuePost:
+        return DuePost.of_card(self.server, self.key(key), card, self.channel_id)
+
+
 def due_weekly(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
     forecast, monday = post_round.forecast, calendar_week(post_round.forecast.today)[0]
     if forecast.today - monday > WEEKLY_GRACE:
         return iter(())
     key = f"weekly:{monday}"
 
-    def posts(server: Server, league: League) -> Iterator[DuePost]:
+    def posts(target: _Target, league: League) -> Iterator[DuePost]:
         values = Valuation(forecast, league)
         # The second Monday of a two-week matchup has no recap to give.
         if league.teams and league.period.first_day == monday and values.by_period(values.week).any():
-            yield DuePost.of_card(server, key, weekly_card(weekly_review(values), values))
+            yield target.post(key, weekly_card(weekly_review(values), values))
 
     servers = [server for server in post_round.wanting(WEEKLY) if post_time_has_come(server, forecast.now)]
-    return _for_each_league(leagues, post_round, post_round.not_yet_sent(key, servers), posts)
+    targets = _targets(post_round, servers)
+    with post_round.database.session() as session:
+        taken = post_claims.unavailable(session, {target.key(key) for target in targets}, forecast.now)
+    unsent = [target for target in targets if (target.server.guild_id, target.key(key)) not in taken]
+    return _for_each_league(leagues, post_round, unsent, posts)
 
 
 def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
@@ -55,7 +78,7 @@ def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[Du
         if forecast.now < (tip := projections.rows[projections.row_of[athlete_id]].tip) <= forecast.now + WARNING_WINDOW
     }
 
-    def posts(server: Server, league: League) -> Iterator[DuePost]:
+    def posts(target: _Target, league: League) -> Iterator[DuePost]:
         for team in league.teams if not league.trouble else ():
             for spot in team.roster:
                 if spot.starting and spot.athlete_id in out:
@@ -63,30 +86,46 @@ def due_starter_warnings(leagues: Leagues, post_round: PostRound) -> Iterator[Du
                         team.name, spot.name, *out[spot.athlete_id], freshness_note(forecast.freshness)
                     )
                     # Once a week for each, so that an abandoned team does not flood the channel.
-                    yield DuePost.of_card(server, f"starter:{spot.athlete_id}:{league.period.first_day}", card)
+                    yield target.post(f"starter:{spot.athlete_id}:{league.period.first_day}", card)
 
-    return _for_each_league(leagues, post_round, post_round.wanting(STARTERS) if out else [], posts)
+    return _for_each_league(
+        leagues, post_round, _targets(post_round, post_round.wanting(STARTERS)) if out else [], posts
+    )
+
+
+def _targets(post_round: PostRound, servers: list[Server]) -> list[_Target]:
+    with post_round.database.session() as session:
+        links = {server: links_of(session, server.guild_id) for server in servers}
+    return [
+        _Target(server, link, link.channel_id if len(own) > 1 else None)
+        for server, own in links.items()
+        for link in own
+    ]
 
 
 def _for_each_league(
-    leagues: Leagues, post_round: PostRound, servers: list[Server], posts: Callable[[Server, League], Iterator[DuePost]]
+    leagues: Leagues,
+    post_round: PostRound,
+    targets: list[_Target],
+    posts: Callable[[_Target, League], Iterator[DuePost]],
 ) -> Iterator[DuePost]:
-    """A server whose host is slow is left for a later round, which finds its league or its failure cached."""
+    """A league whose host is slow is left for a later round, which finds its copy or its failure cached."""
 
-    def read(server: Server) -> League | None:
-        with _failing_alone(post_round, server):
-            return leagues.membership(server.guild_id, 0, post_round.forecast, LINEUPS_EVERY).league
+    def read(target: _Target) -> League | None:
+        with _failing_alone(post_round, target.server):
+            place = Place(target.server.guild_id, number=target.link.number)
+            return leagues.membership(place, post_round.forecast, LINEUPS_EVERY).league
         return None
 
     pool = ThreadPoolExecutor(FETCHES_AT_ONCE, "league-posts")
-    waiting = {pool.submit(read, server): server for server in servers if not leagues.fetching(server.guild_id)}
+    waiting = {pool.submit(read, target): target for target in targets if not leagues.copies.fetching(target.link)}
     due: list[DuePost] = []
     while waiting and (done := wait(waiting, STALL_SECONDS, FIRST_COMPLETED).done):
         for reading in done:
-            server, league = waiting.pop(reading), reading.result()
+            target, league = waiting.pop(reading), reading.result()
             if league and not league.finished:
-                with _failing_alone(post_round, server):
-                    due += posts(server, league)
+                with _failing_alone(post_round, target.server):
+                    due += posts(target, league)
     pool.shutdown(wait=False, cancel_futures=True)
     return iter(due)
 

@@ -14,7 +14,7 @@ from bot.app.forecast_cache import ForecastCache
 from bot.app.state.database import Database
 from bot.cards.card import Card, Tone
 from bot.chat.options import cooldown
-from bot.chat.replies import Interaction, acknowledge, answer, ask_when_ambiguous, reply, work_for
+from bot.chat.replies import Interaction, answer, ask_when_ambiguous, download, reply, work_for
 from bot.chat.work_queue import WorkQueue
 from bot.extensions.lineups.cards import lineups_card, value_card
 from bot.extensions.lineups.saved_salaries import share_salaries, todays_salaries
@@ -25,12 +25,11 @@ from engine.advice.lineups.tip_times import with_tip_times
 from engine.advice.lineups.upload import upload_csv
 from engine.advice.lineups.value import SalaryList, best_values, why_unshareable
 from engine.core.clock import Clock
-from engine.core.errors import InputError, NotReadyError, SourceError
+from engine.core.errors import InputError, NotReadyError
 from engine.domain.contest import Contest
 from engine.domain.names import split_names
 from engine.forecast.current import Forecast
 from engine.sources.uploads.salary_files import MAX_BYTES, read_contest
-from engine.sources.uploads.sheets import check_size
 
 VALUES_SHOWN = 15
 _SHARE_HELP = "Let this server's /value and picks use the file's salaries today. Never your entries"
@@ -70,7 +69,7 @@ class LineupCommands(Cog):
         projections: Literal["ours", "site"] = "ours",
         share: bool = False,
     ) -> None:
-        content = await _download(interaction, file, private=True)
+        content = await download(interaction, file, MAX_BYTES, private=True)
         options = LineupOptions(
             count, aim == "tournament", split_names(lock or ""), split_names(exclude or ""), max_exposure, min_different
         )
@@ -106,7 +105,7 @@ class LineupCommands(Cog):
         if share and file is None:
             raise InputError("Attach the salary file that you want to share.")
         private = file is not None and not share
-        content = await _download(interaction, file, private=private) if file else b""
+        content = await download(interaction, file, MAX_BYTES, private=private) if file else b""
 
         def card(forecast: Forecast) -> Card:
             contest = _read(content, file.filename, forecast) if file else None
@@ -151,12 +150,3 @@ def _unshared(card: Card, why: str) -> Card:
 def _read(content: bytes, name: str, forecast: Forecast | None) -> Contest:
     contest = read_contest(content, name)
     return with_tip_times(contest, forecast.snapshot.games, forecast.news, forecast.now) if forecast else contest
-
-
-async def _download(interaction: Interaction, file: discord.Attachment, *, private: bool) -> bytes:
-    check_size(file.filename, file.size, MAX_BYTES)
-    await acknowledge(interaction, private=private)
-    try:
-        return await file.read()
-    except discord.HTTPException:
-        raise SourceError("Discord would not give me that file. Attach it again.") from None

@@ -19,6 +19,7 @@ MOST_TRADED = 6
 
 @dataclass(frozen=True)
 class Pickup:
+    athlete_id: int
     player: str
     gain: float
     # The games that he has, and those that there is room to start him in.
@@ -81,7 +82,17 @@ def best_pickups(values: Valuation, team: FantasyTeam) -> list[Pickup]:
             starts = int(values.starts([*kept[drop], free], days)[-1].sum())
             injury = values.forecast.news.hurt.get(free.athlete_id or 0)
             pickups.append(
-                Pickup(free.name, gain, games, starts, drop.name if drop else None, injury, strengths(values, row), day)
+                Pickup(
+                    free.athlete_id or 0,
+                    free.name,
+                    gain,
+                    games,
+                    starts,
+                    drop.name if drop else None,
+                    injury,
+                    strengths(values, row),
+                    day,
+                )
             )
             pickups = sorted(pickups, key=lambda pickup: -pickup.gain)[:SHOWN]
     return pickups

@@ -3,6 +3,7 @@
 import json
 import re
 import shutil
+import sqlite3
 from contextlib import closing
 from dataclasses import replace
 from datetime import date, timedelta
@@ -14,6 +15,7 @@ from sqlalchemy import func, select
 from bot.app.context import Context
 from bot.app.state.backup import restore
 from bot.app.state.database import Database
+from bot.app.state.leagues import Place, measure_of
 from bot.app.state.schema import Base, Watch
 from bot.app.state.servers import posting_servers, read_server, scoring_of
 from bot.app.state.vault import Vault
@@ -111,20 +113,45 @@ def test_leagues_open_with_their_cookies_claims_and_rosters(database, released, 
     for was in contents["servers"].values():
         for user in was["users"].values():
             if manager := user["manager"]:
-                membership = leagues.membership(was["guild_id"], user["user_id"], forecast)
+                membership = leagues.membership(Place(was["guild_id"], user_id=user["user_id"]), forecast)
                 assert (membership.team().key, membership.punts) == (manager["team_key"], manager["punts"])
                 assert membership.hosted or [spot.name for spot in membership.team().roster] == manager["pasted"]
     cookies = contents["servers"]["espn"]["league"]["cookies"]
     assert {headers["Cookie"] for path, headers in loopback.requests if "/leagues/77" in path} == {
         "espn_s2={espn_s2}; SWID={swid}".format(**cookies)
     }
-    manual = leagues.membership(contents["servers"]["manual"]["guild_id"], 0, forecast).league
+    manual = leagues.membership(Place(contents["servers"]["manual"]["guild_id"]), forecast).league
     assert (len(manual.rules.categories), manual.rules.slots, manual.rules.bench) == (
         9,
         ("G", "F", "C", "UTIL", "UTIL"),
         2,
     )
     assert len(manual.teams) + manual.unseen_teams == 4
+
+
+def test_typed_lock_in_and_rosters_pasted_with_no_link_are_kept(released, contents, settings, forecast):
+    manual, espn = (contents["servers"][name]["guild_id"] for name in ("manual", "espn"))
+    with closing(sqlite3.connect(released / "backup.db")) as old, old:
+        typed = json.loads(old.execute("SELECT rules FROM league_links WHERE guild_id = ?", [manual]).fetchone()[0])
+        typed["rules"] |= {"scoring": {"name": "league", "weights": {"pts": 2}}, "categories": [], "lock_in": True}
+        old.execute("DELETE FROM league_links WHERE guild_id = ?", [manual])
+        old.execute("UPDATE league_links SET host = 'manual', rules = ? WHERE guild_id = ?", [json.dumps(typed), espn])
+    with closing(Context.of(settings).open_database()) as database:
+        restore(database, released / "backup.db")
+        leagues = Leagues({}, database, Vault(released, None), lambda: NOW)
+        rules, unlinked = (
+            leagues.membership(Place(espn), forecast).league.rules,
+            leagues.membership(Place(manual), forecast).league,
+        )
+    assert (rules.format, rules.scoring.weights) == ("Lock-In", {"pts": 2})
+    assert ({team.name for team in unlinked.teams}, unlinked.rules.scoring.name) == ({"Mine", "Theirs"}, "Yahoo")
+
+
+def test_each_leagues_measure_is_known_before_any_host_is_asked(database, contents):
+    with database.session() as session:
+        measures = {name: measure_of(session, was["guild_id"], 0, None, 0) for name, was in contents["servers"].items()}
+    assert measures["espn"].weights == contents["servers"]["espn"]["league_scoring"]["weights"]
+    assert (measures["sleeper"].name, len(measures["manual"])) == ("Sleeper", 9)
 
 
 def test_seasons_and_imported_tables_are_read_whole(released, contents):

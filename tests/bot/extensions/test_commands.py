@@ -2,6 +2,7 @@ import asyncio
 import re
 import threading
 
+import discord
 import pytest
 
 from bot.app.job_records import RETRAIN_JOB
@@ -115,7 +116,9 @@ async def test_early_askers_hear_how_far_the_first_start_is(tmp_path):
 
 async def test_help_names_every_command_and_no_intent_is_privileged(world, server):
     listed = set(re.findall(r"/(\w+)", str(help_card().sections)))
-    assert listed | {"help"} == {command.name for command in world.bot.tree.get_commands()}
+    assert listed | {"help"} == {
+        command.name for command in world.bot.tree.get_commands(type=discord.AppCommandType.chat_input)
+    }
     assert "sportsdataverse" in text_of(await server.ask("help"))
     intents = world.bot.intents
     assert not (intents.members or intents.presences or intents.message_content)

@@ -128,7 +128,7 @@ async def test_one_leagues_trouble_stops_no_other_servers_post(world, rivals, lo
         loopback.routes[SETTINGS_PATH] = Response(hang=True)
     else:
         with world.bot.database.session() as session:
-            session.execute(update(LeagueLink).filter_by(guild_id=troubled.guild.id).values(host="manual", rules={}))
+            session.execute(update(LeagueLink).filter_by(guild_id=troubled.guild.id).values(rules={"slots": 5}))
     await world.tick(MONDAY)
     with world.bot.database.session() as session:
         assert bool(session.get(Server, troubled.guild.id).failed_at) == (fault == "bug")

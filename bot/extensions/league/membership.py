@@ -1,0 +1,40 @@
+"""A league as one member sees it."""
+
+from dataclasses import dataclass
+
+from bot.app.state.leagues import Place
+from engine.core.errors import InputError
+from engine.domain.league import FantasyTeam, League
+
+
+@dataclass(frozen=True)
+class Preferences:
+    """A member's, in one league. It is stored as JSON, so a new field needs a default and no migration."""
+
+    punts: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Membership:
+    league: League
+    own_team: FantasyTeam | None
+    preferences: Preferences
+    hosted: bool
+    # With the league's number, so that a later click means the same league.
+    place: Place
+
+    @property
+    def punts(self) -> list[str]:
+        """Those that the league still counts."""
+        counted = {category.name for category in self.league.rules.categories}
+        return [name for name in self.preferences.punts if name in counted]
+
+    def team(self, typed: str | None = None) -> FantasyTeam:
+        """The named team, or else his own."""
+        if self.league.finished:
+            how = "/league link the next one when it opens" if self.hosted else "start the next one with /league new"
+            raise InputError(f"This league's season is over. An admin can {how}.")
+        if team := self.league.find_team(typed) if typed else self.own_team:
+            return team
+        how = "claim" if self.hosted else "claim or /league paste" if self.league.teams else "paste"
+        raise InputError(f"I do not know your team yet. Use /league {how} first.")
