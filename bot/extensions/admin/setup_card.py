@@ -6,14 +6,15 @@ from datetime import datetime
 from sqlalchemy.orm import Session
 
 from bot.app.post_times import next_post_time
+from bot.app.state.leagues import measure_of
 from bot.app.state.schema import Server
-from bot.app.state.servers import scoring_of
 from bot.cards.card import Card, Tone
 from bot.cards.words import plain
 from bot.chat.posts import PostType
 from bot.extensions.picks.daily_post import PICKS
 from bot.extensions.picks.next_picks import next_picks_line
 from engine.core.clock import NEW_YORK
+from engine.domain.scoring import Scoring
 from engine.forecast.current import Forecast
 
 # New York hours.
@@ -24,10 +25,11 @@ def setup_card(
     session: Session, server: Server, posts: Sequence[PostType], forecast: Forecast | None, now: datetime
 ) -> Card:
     on, off = ([post.label for post in posts if (post.kind in server.posts) == wanted] for wanted in (True, False))
+    measure = measure_of(session, server.guild_id, server.channel_id, None, None)
     lines = [
         f"I have all the permissions that I need in <#{server.channel_id}>.",
         f"**Time:** {server.post_time:%H:%M}, {plain(server.time_zone)}",
-        f"**Scoring:** {plain(scoring_of(server).name)}",
+        f"**Scoring:** {plain(measure.name) if isinstance(measure, Scoring) else 'league categories'}",
         f"**On:** {', '.join(on) or 'nothing'}",
         f"**Off:** {', '.join(off) or 'nothing'}",
     ]

@@ -65,3 +65,14 @@ async def test_a_shared_name_player_or_claim_is_noticed(server, rosters):
     assert f"already claimed by <@{server.member.id}>" in text_of(claimed)
     await server.admin.click(claimed, label="It is mine alone")
     assert "do not know your team" in text_of(await server.ask("week"))
+
+
+async def test_only_an_admin_pastes_a_whole_league_and_then_members_claim(server, rosters):
+    names = ["Dunk Tank", "Net Gains", "Rim Shots", "Bank Shots"]
+    text = "\n\n".join(f"{name}\n{page(roster)}" for name, roster in zip(names, rosters, strict=True))
+    assert "Manage Server" in text_of(await paste(server, text))
+    assert "Rosters: 4 teams" in text_of(await paste(server, text, by=server.admin))
+    [choice] = await server.member.autocomplete(server.channel, "league claim", "team", "rim")
+    await server.ask("league claim", team=choice["value"])
+    assert "Rim Shots: 5 players" in text_of(await paste(server, page(rosters[2][1:])))
+    assert "Net Gains: 7 players" in text_of(await server.ask("league move", add=rosters[2][0].name, team="net"))

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from datetime import timedelta
 
+import discord
 import pytest
 
 from bot.extensions.league import rows
@@ -32,7 +33,9 @@ async def test_the_league_is_the_channels_or_the_threads_or_the_members_or_asked
     assert "Early" in text_of(await lobby.ask("week")) and "/league claim" in text_of(await espn.ask("week"))
     await espn.ask("league claim", team="Team 1")
     assert "Team 1" in text_of(await espn.member.select(said(await lobby.ask("week")), ["1"]))
-    thread = await world.bot.get_channel(sleeper.channel.id).create_thread(name="trades")
+    thread = await world.bot.get_channel(sleeper.channel.id).create_thread(
+        name="trades", type=discord.ChannelType.public_thread
+    )
     in_thread = replace(
         sleeper, channel=type(sleeper.channel)(world.env, sleeper.guild, world.env.backend.get_channel(thread.id))
     )
