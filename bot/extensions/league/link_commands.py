@@ -109,9 +109,9 @@ class LeagueCommands(RulesCommand, TeamCommands, group_name="league", group_desc
             try:
                 return remove(place, confirmed=False)
             except OccupiedError as error:
-                lines = ["Its pasted rosters, moves, rules and claims go for good."]
+                lines = [f"**{plain(error.name)}**", "Its pasted rosters, moves, rules and claims go for good."]
                 confirm = partial(remove, replace(place, number=error.number), confirmed=True)
-                question = Card(f"Delete {plain(error.name)}?", lines, tone=Tone.WARNING)
+                question = Card("Delete this league?", lines, tone=Tone.WARNING)
                 return Reply(question, partial(Confirmation, "Delete the league", confirm))
 
         async def attempt(asker: Interaction, place: Place) -> None:
@@ -136,12 +136,14 @@ class LeagueCommands(RulesCommand, TeamCommands, group_name="league", group_desc
             return card(place)
         except OccupiedError as error:
             lines = [
-                f"For a new season, replace it with **{plain(name)}**. {effect}",
+                f"**Now:** {plain(error.name)}",
+                f"**New:** {plain(name)}",
+                effect,
                 "",
                 "To have both, run this command again in another channel.",
             ]
             question = Card(
-                f"Replace {plain(error.name)}?", lines, footer="Nothing has changed yet.", tone=Tone.WARNING
+                "Replace this channel's league?", lines, footer="Nothing has changed yet.", tone=Tone.WARNING
             )
             return Reply(
                 question, partial(Confirmation, "Replace it", partial(card, replace(place, number=error.number)))

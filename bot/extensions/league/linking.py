@@ -116,7 +116,7 @@ def _room_for_one(session: Session, server: Server, place: Place) -> LeagueLink:
     # A lone league whose channel was never said is in every channel.
     anywhere = links[0] if len(links) == 1 and not channel_of(links[0], server) else None
     if here := link_in_channel(links, server, place.home) or anywhere:
-        if here.hosted or pasted_of(here).teams:
+        if here.hosted or here.rules or pasted_of(here).teams:
             raise OccupiedError(here)
         return here
     if len(links) >= rows.MOST_LEAGUES:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cards.card import Card, Tone
-from bot.cards.words import counted, listed, moment, plain
+from bot.cards.words import counted, listed, plain
 from bot.extensions.league.league_card import UNMATCHED
 from engine.domain.league import FantasyTeam, Rostered
 from engine.domain.league_rules import INJURED, POSITIONS
@@ -20,7 +20,6 @@ def roster_card(team: FantasyTeam, notices: Sequence[str] = (), unmatched: Seque
         "Note": _notes(notices),
     }
     lines = [_player(spot) for spot in team.roster if spot.slot != INJURED]
-    lines += [f"\nPasted {moment(team.pasted_at, 'R')}"] if team.pasted_at else []
     footer = "Saved. Correct it below, and record later moves with /league move."
     tone = Tone.WARNING if unmatched else Tone.GOOD
     return Card(f"{plain(team.name)}: {counted(len(team.roster), 'player')}", lines, sections, footer, tone)

@@ -10,7 +10,7 @@ from discord.ext.commands import Cog
 
 from bot.app.state.leagues import Place
 from bot.cards.card import Card, Tone
-from bot.cards.words import counted, plain
+from bot.cards.words import age, counted, plain
 from bot.chat.embeds import Reply
 from bot.chat.guards import is_admin
 from bot.chat.options import PlayerName, cooldown
@@ -79,7 +79,9 @@ class TeamCommands(Cog):
             membership = self.leagues.membership(place, forecast)
             if membership.hosted:
                 raise InputError("This league's rosters come from its host. See /week for yours.")
-            return roster_reply(membership.place, membership.team(team))
+            chosen = membership.team(team)
+            pasted = [f"Pasted {age(forecast.now - chosen.pasted_at)} ago."] if chosen.pasted_at else []
+            return roster_reply(membership.place, chosen, pasted)
 
         await manage(interaction, card)
 
