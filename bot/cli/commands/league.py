@@ -32,7 +32,7 @@ def week(
     from engine.advice.league.week import team_week
     from engine.domain.league import FantasyTeam, pasted_league
     from engine.domain.typed_rules import parse_rules
-    from engine.sources.uploads.rosters import MAX_BYTES, read_roster
+    from engine.sources.pages import MAX_BYTES, read_roster
     from engine.sources.uploads.sheets import as_text, read_upload
 
     rules, text = parse_rules(scoring, lock_in=lock_in), as_text(read_upload(file, MAX_BYTES), file.name)

@@ -20,7 +20,7 @@ from engine.domain.players import Player
 from engine.domain.scoring import Bonus
 from engine.domain.typed_rules import parse_rules
 from engine.forecast.current import build_forecast
-from engine.sources.uploads.rosters import read_roster
+from engine.sources.pages import read_roster
 from tests.conftest import NOW, stars, with_injuries
 from tests.league_payloads import draft
 
