@@ -27,7 +27,6 @@ from engine.store.files import replacing
 from engine.store.history import GAME_LENGTH
 from engine.store.tables import POSTPONED
 
-TABLES_KEPT = 8
 RESULTS_KEPT = 24
 
 
@@ -70,11 +69,7 @@ class Forecast:
     @property
     def teams_under_way(self) -> set[int]:
         """Teams whose game today has begun, or is over."""
-        games = [
-            game
-            for game in self.snapshot.results.values()
-            if game.status != POSTPONED and game.day.date() == self.today
-        ]
+        games = [game for game in self.snapshot.results_by_day.get(self.today, ()) if game.status != POSTPONED]
         return {team_id for game in games if game.tip <= self.now for team_id in (game.home_id, game.away_id)}
 
     def find_player(
@@ -108,7 +103,7 @@ def build_forecast(snapshot: Snapshot, news: News, now: datetime, previous: Fore
     except (OSError, pa.ArrowException):
         rows = project_games(snapshot, news, games)
         with suppress(OSError):
-            _save_projections(rows, saved)
+            _save_projections(rows, saved, snapshot.forecasts_kept)
     projections = ProjectionTable(rows, snapshot.distribution)
     return Forecast(snapshot, news, now, coming, projections, _players(snapshot, news), freshness, fingerprint, expires)
 
@@ -117,14 +112,14 @@ def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:
     rosters = sorted((team_id, sorted(spot.athlete_id for spot in spots)) for team_id, spots in news.rosters.items())
     injuries = sorted((athlete_id, repr(injury)) for athlete_id, injury in news.injuries.items())
     report = (bool(news.injuries_at), news.official, sorted(news.not_filed))
-    facts = (snapshot.published.folder.name, games.to_csv(index=False), rosters, injuries, report)
+    facts = (snapshot.published.folder.name, snapshot.digest, games.to_csv(index=False), rosters, injuries, report)
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 
-def _save_projections(rows: pd.DataFrame, path: Path) -> None:
+def _save_projections(rows: pd.DataFrame, path: Path, kept: int) -> None:
     with replacing(path) as draft:
         rows.to_parquet(draft)
-    for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-TABLES_KEPT]:
+    for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-kept]:
         old.unlink()
 
 

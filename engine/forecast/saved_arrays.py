@@ -7,7 +7,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from engine.forecast.current import TABLES_KEPT, Forecast
+from engine.forecast.current import Forecast
 from engine.store.files import replacing
 
 Arrays = dict[str, np.ndarray]
@@ -25,7 +25,7 @@ def saved_arrays(forecast: Forecast, name: str, make: Callable[[], Arrays]) -> A
     arrays = make()
     with suppress(OSError):
         with replacing(path) as draft:
-            np.savez(draft, allow_pickle=False, **arrays)
-        for old in sorted(folder.iterdir(), key=lambda file: file.stat().st_mtime)[:-TABLES_KEPT]:
+            np.savez_compressed(draft, allow_pickle=False, **arrays)
+        for old in sorted(folder.iterdir(), key=lambda file: file.stat().st_mtime)[: -forecast.snapshot.forecasts_kept]:
             old.unlink()
     return arrays

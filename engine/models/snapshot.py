@@ -66,6 +66,9 @@ class GameResult(NamedTuple):
 class Snapshot:
     published: PublishedSnapshot
     simulated: bool = False
+    # A digest of the tables that stand in for the saved ones, and how many forecasts to keep on disk.
+    digest: str = ""
+    forecasts_kept: int = 8
     # What stands in for the saved tables and parts: see `with_parts`.
     _tables: Callable[[str], pd.DataFrame] | None = None
     _given: tuple[object, ...] = ()
@@ -131,6 +134,13 @@ class Snapshot:
             game.game_id: game
             for game in map(GameResult._make, games[list(GameResult._fields)].itertuples(index=False))
         }
+
+    @cached_property
+    def results_by_day(self) -> dict[date, list[GameResult]]:
+        days: dict[date, list[GameResult]] = {}
+        for game in self.results.values():
+            days.setdefault(game.day.date(), []).append(game)
+        return days
 
     @cached_property
     def game_days(self) -> list[date]:

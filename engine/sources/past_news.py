@@ -1,5 +1,6 @@
 """The rosters and injuries that were known at a past moment, for replays and backtests."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -52,7 +53,7 @@ def past_news(history: History, now: datetime, rosters: pd.DataFrame | None = No
     listed = rows.merge(filed).drop_duplicates("athlete_id", keep="last").dropna(subset="status")
     today_filed = rows.team_id[rows.reported & (rows.day >= today)]
     return News(
-        _roster_spots(signed, history.players),
+        roster_spots(dict(zip(signed.athlete_id, signed.team_id, strict=True)), history.players),
         _injuries(listed, played[played.played]),
         injuries_at=now if len(filed) else None,
         official=True,
@@ -107,8 +108,10 @@ def _injuries(listed: pd.DataFrame, played: pd.DataFrame) -> dict[int, Injury]:
     return injuries
 
 
-def _roster_spots(signed: pd.DataFrame, players: pd.DataFrame) -> dict[int, tuple[RosterSpot, ...]]:
-    bios = signed.loc[signed.athlete_id != WHOLE_TEAM, ["team_id", "athlete_id"]].merge(players, how="left")
+def roster_spots(team_of: Mapping[int, int], players: pd.DataFrame) -> dict[int, tuple[RosterSpot, ...]]:
+    """`News.rosters`, from each signed player's team and the PLAYERS table."""
+    signed = pd.DataFrame({"athlete_id": list(team_of), "team_id": list(team_of.values())}, dtype="int64")
+    bios = signed[signed.athlete_id != WHOLE_TEAM].merge(players, how="left")
     bios = bios.fillna({"name": "Unnamed player", "position": ""}).sort_values("athlete_id")
     rosters: dict[int, tuple[RosterSpot, ...]] = {}
     for bio in bios.astype(object).where(bios.notna(), None).itertuples():

@@ -1,0 +1,41 @@
+"""What players are worth in later seasons, in keeper and dynasty leagues."""
+
+import numpy as np
+
+from engine.advice.valuation.team_values import TeamValues
+from engine.domain.league_rules import Keeping, LeagueRules
+from engine.forecast.later_seasons import later_seasons
+
+# Each season counts this share of the one before.
+DISCOUNT = 0.8
+# The seasons after the last that we forecast count like it for a player of the first age, and not from the second.
+YOUNG, OLD = 22, 31
+SEASONS_BEYOND = 2.5
+# The share of the NBA's games that fall in a fantasy season and that there is room to start.
+GAMES_COUNTED = 0.8
+
+
+def keeper_values(values: TeamValues) -> np.ndarray:
+    """[row]: his worth over the player who could be had in his place. Zero in a league that redrafts."""
+    league, games = values.league, values.table.games
+    if league.rules.keeping == Keeping.REDRAFT:
+        return np.zeros(len(games.mean))
+    later = later_seasons(league.forecast)
+    per_game = games.expected(later.stat_lines) @ values.even_weights
+    counted = GAMES_COUNTED * later.games * (1 / 3 if league.rules.one_game_a_week else 1)
+    # In a keeper league the one who could be had is the first whom nobody keeps.
+    held = min(len(league.rosters) * (_kept(league.rules) or league.rules.roster_size), len(per_game) - 1)
+    replacement = -np.sort(-per_game * (later.games > 20), axis=0)[held]
+    surplus = (per_game - replacement).clip(min=0) * counted * DISCOUNT ** np.arange(1, len(later.seasons) + 1)
+    youth = np.interp(np.nan_to_num(later.age, nan=(YOUNG + OLD) / 2), [YOUNG, OLD], [1, 0])
+    return np.append(surplus.sum(axis=1) + SEASONS_BEYOND * youth * surplus[:, -1:].sum(axis=1), 0)
+
+
+def kept_worth(rules: LeagueRules, values: np.ndarray) -> np.ndarray:
+    """[...] from a roster's `keeper_values` [..., player]: those of the players whom it may keep."""
+    return np.sort(values, axis=-1)[..., -_kept(rules) :].sum(axis=-1)
+
+
+def _kept(rules: LeagueRules) -> int:
+    """Zero for all."""
+    return max(1, rules.keepers) if rules.keeping == Keeping.KEEPER else 0
