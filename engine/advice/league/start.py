@@ -63,7 +63,7 @@ def best_start(values: TeamValues) -> Start:
     current = np.array([spot.starting for spot in roster], dtype=bool) if known else usual
     held_back = plays & usual & ~chosen & ((plays & chosen).sum() < (plays & usual).sum())
     totals = search.totals(np.stack([current, chosen, usual]))
-    categories = values.category_chances(search.period, totals)
+    chances, categories = values.result_in(search.period, totals), values.category_chances(search.period, totals)
     protected = int((categories[1] - categories[2]).argmax())
 
     def names(which: np.ndarray) -> list[str]:
@@ -78,7 +78,8 @@ def best_start(values: TeamValues) -> Start:
         names(chosen & ~current if known else chosen & plays),
         names(~chosen & (current if known else search.has_game)),
         known,
-        *values.result_in(search.period, totals)[:2].tolist(),
+        float(chances[0]),
+        float(chances[1]),
         no_room_for=names(plays & ~chosen & ~held_back & ~search.locked),
         held_back=names(held_back),
         protects=values.measures.categories[protected] if held_back.any() and league.rules.categories else None,
@@ -103,7 +104,7 @@ class _Search:
         self.day = max([league.forecast.today, *table.days[self._turn]])
         self.use, self.has_game = (
             table.use[self.rows, self._turn].sum(axis=1),
-            table.scheduled[self.rows, self._turn].any(axis=1),
+            table.scheduled[self.rows, self._turn].sum(axis=1) > 0,
         )
         self.value = self.use * table.value[self.rows, self._turn].sum(axis=1)
         self.locked = np.array([spot.slot is not None and is_locked(values, spot) for spot in self.roster], dtype=bool)

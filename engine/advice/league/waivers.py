@@ -1,6 +1,6 @@
 """/waivers: IR moves, then the adds and drops that most raise a team's chances, each on its day."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date, timedelta
 from functools import cached_property
 
@@ -241,7 +241,8 @@ class _Planner:
             period.last_day,
             moves,
             self.adds_left,
-            *chances.tolist(),
+            float(chances[0]),
+            float(chances[1]),
             later_change=float(later),
             changes=dict(zip(values.measures.categories, (scores[1] - scores[0]).tolist(), strict=True)),
             swings=tuple(
@@ -275,15 +276,13 @@ class _Planner:
         week_gain = float((self.choices.worth * self.choices.use)[add.person, : len(held)] @ held)
         move = _move(max(day, today), add=spot, drop=self.holder(add.replaces))
         claimed = league.league.first_day_free(athlete_id or 0, league.forecast.now) > today
-        return Move(
-            **vars(move)
-            | {
-                "bid": self._bid(max(0.0, lasting_gain) + 0.3 * week_gain) if claimed else None,
-                "starts": float(starts),
-                "game_days": league.game_days(row, turns),
-                "injury": league.forecast.news.hurt.get(athlete_id or 0),
-                "lasting": lasting_gain > 0.5 * week_gain,
-            }
+        return replace(
+            move,
+            bid=self._bid(max(0.0, lasting_gain) + 0.3 * week_gain) if claimed else None,
+            starts=float(starts),
+            game_days=league.game_days(row, turns),
+            injury=league.forecast.news.hurt.get(athlete_id or 0),
+            lasting=lasting_gain > 0.5 * week_gain,
         )
 
     def _bid(self, gain: float) -> int | None:
