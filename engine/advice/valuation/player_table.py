@@ -137,7 +137,10 @@ def _tabulate(forecast: Forecast, league: League, games: PlayerGames, begun: np.
         [ahead.day(span.start) for span in spans],
         period,
         (period[:, None] == np.arange(len(periods))).astype(np.float32),
-        *(_with_nobody(part) for part in (scheduled, use, played, lines)),
+        _with_nobody(scheduled),
+        _with_nobody(use),
+        _with_nobody(played),
+        _with_nobody(lines),
         positions=np.array([*(position_bits(positions_in(position)) for position in listed), 0]),
         level_std=_with_nobody(ahead.level_std),
     )
@@ -155,7 +158,7 @@ def _week(
         points = best_game(chance, lines[..., 0])
     else:
         return scheduled.sum(axis=1), use, chance.sum(axis=1) / fit, np.vecmat(chance, lines) / fit[:, None]
-    return scheduled.any(axis=1), use, np.sign(use), (points / fit)[:, None]
+    return np.sign(scheduled.sum(axis=1)), use, np.sign(use), (points / fit)[:, None]
 
 
 def _with_nobody(by_row: np.ndarray) -> np.ndarray:

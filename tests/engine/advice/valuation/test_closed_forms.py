@@ -48,7 +48,9 @@ def test_the_chance_of_most_categories_matches_correlated_draws(categories):
     measures, random = Measures.of(parse_rules(categories)), np.random.default_rng(0)
     count = len(measures.categories)
     lead, loading = random.normal(3, 8, count), random.uniform(0.2, 0.8, count)
-    margins = lead + 10 * (loading * random.normal(size=(40_000, 1)) + np.sqrt(1 - loading**2) * random.normal(size=(40_000, count)))
+    margins = lead + 10 * (
+        loading * random.normal(size=(40_000, 1)) + np.sqrt(1 - loading**2) * random.normal(size=(40_000, count))
+    )
     ours = Totals(100 + lead, np.full(count + 1, 100.0), 100 * np.append(loading, 1))
     theirs = Totals(np.full(count, 100.0), np.zeros(count + 1), np.zeros(count + 1))
     drawn = (np.sign(np.sign(margins).sum(axis=1)).mean() + 1) / 2
