@@ -60,7 +60,9 @@ class LeagueForecast:
     @cached_property
     def positions(self) -> np.ndarray:
         """[row]: `position_bits`, by the host where it has said."""
-        held = {spot.athlete_id or 0: spot.positions for team in self.league.teams for spot in team.roster if spot.positions}
+        held = {
+            spot.athlete_id or 0: spot.positions for team in self.league.teams for spot in team.roster if spot.positions
+        }
         known = {**self.league.positions, **held}
         bits = {positions: position_bits(positions) for positions in set(known.values())}
         by_row = self.table.positions.copy()
