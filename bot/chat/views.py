@@ -19,8 +19,10 @@ class GuardedView(discord.ui.View):
         label: str,
         clicked: Callable[[Any], Awaitable[None]],
         style: discord.ButtonStyle = discord.ButtonStyle.secondary,
+        *,
+        disabled: bool = False,
     ) -> None:
-        button: discord.ui.Button[Any] = discord.ui.Button(label=label[:80], style=style)
+        button: discord.ui.Button[Any] = discord.ui.Button(label=label[:80], style=style, disabled=disabled)
         button.callback = clicked  # type: ignore[method-assign, assignment]
         self.add_item(button)
 

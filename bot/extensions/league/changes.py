@@ -9,7 +9,7 @@ from bot.app.state.leagues import Place
 from bot.app.state.pasted import pasted_of, store_pasted
 from bot.app.state.schema import Manager
 from bot.extensions.league import rows
-from bot.extensions.league.membership import Preferences
+from engine.advice.league.preferences import Preferences
 from engine.core.errors import InputError
 from engine.domain.league import FantasyTeam
 from engine.domain.pasted_league import PastedLeague

@@ -6,12 +6,17 @@ from bot.app.job_records import Job
 from bot.app.state.vault import Vault
 from bot.chat.client import SixthMan
 from bot.chat.posts import PostType
-from bot.extensions.league.advice_commands import AdviceCommands
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.link_commands import LeagueCommands
+from bot.extensions.league.matchup_command import MatchupCommand
 from bot.extensions.league.paste_forms import message_menu
 from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
+from bot.extensions.league.rankings_command import RankingsCommand
+from bot.extensions.league.start_command import StartCommand
+from bot.extensions.league.trade_command import TradeCommand
+from bot.extensions.league.waivers_command import WaiversCommand
+from bot.extensions.league.week_command import WeekCommand
 
 
 async def setup(bot: SixthMan) -> None:
@@ -19,7 +24,12 @@ async def setup(bot: SixthMan) -> None:
     vault = Vault(bot.context.data_dir, key.get_secret_value() if key else None)
     leagues = Leagues(bot.context.hosts, bot.database, vault, bot.clock)
     await bot.add_cog(LeagueCommands(leagues))
-    await bot.add_cog(AdviceCommands(leagues))
+    await bot.add_cog(WeekCommand(leagues))
+    await bot.add_cog(StartCommand(leagues))
+    await bot.add_cog(MatchupCommand(leagues))
+    await bot.add_cog(WaiversCommand(leagues))
+    await bot.add_cog(TradeCommand(leagues))
+    await bot.add_cog(RankingsCommand(leagues))
     bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")

@@ -3,15 +3,11 @@
 from dataclasses import dataclass
 
 from bot.app.state.leagues import Place
+from engine.advice.league.preferences import Preferences, team_values
+from engine.advice.valuation.team_values import TeamValues
 from engine.core.errors import InputError
 from engine.domain.league import FantasyTeam, League
-
-
-@dataclass(frozen=True)
-class Preferences:
-    """A member's, in one league. It is stored as JSON, so a new field needs a default and no migration."""
-
-    punts: tuple[str, ...] = ()
+from engine.forecast.current import Forecast
 
 
 @dataclass(frozen=True)
@@ -25,9 +21,16 @@ class Membership:
 
     @property
     def punts(self) -> list[str]:
-        """Those that the league still counts."""
+        """Those that the league still counts. They lapse if they cover every category."""
         counted = {category.name for category in self.league.rules.categories}
-        return [name for name in self.preferences.punts if name in counted]
+        punts = [name for name in self.preferences.punts if name in counted]
+        return [] if counted <= set(punts) else punts
+
+    def values(self, forecast: Forecast, typed: str | None = None) -> TeamValues:
+        """For the named team, or else his own. Only the return dates that he knows hold for another's."""
+        team = self.team(typed)
+        preferences = self.preferences if team == self.own_team else Preferences(back_on=self.preferences.back_on)
+        return team_values(forecast, self.league, team, preferences)
 
     def team(self, typed: str | None = None) -> FantasyTeam:
         """The named team, or else his own."""

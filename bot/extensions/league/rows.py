@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bot.app.state.leagues import MEASURE_FORMAT, Place, link_at, links_of
 from bot.app.state.schema import MANUAL, LeagueLink, Manager, Server
 from bot.app.state.servers import LEAGUE_SCORING, locked_server
-from bot.extensions.league.membership import Preferences
+from engine.advice.league.preferences import Preferences
 from engine.core.errors import InputError
 from engine.domain.league_rules import LeagueRules
 from engine.domain.typed_rules import TypedRules

@@ -12,6 +12,8 @@ from engine.forecast.current import Forecast
 
 @dataclass(frozen=True)
 class Preferences:
+    """In one league. It is stored as JSON, so a new field needs a default and no migration."""
+
     # Categories that he has given up.
     punts: tuple[str, ...] = ()
     # By athlete id: never to be dropped or traded, never to be suggested, and the day that each is back.
