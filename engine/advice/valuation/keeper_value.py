@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.advice.valuation.team_values import TeamValues
 from engine.domain.league_rules import Keeping, LeagueRules
 from engine.forecast.later_seasons import later_seasons
@@ -17,18 +18,27 @@ GAMES_COUNTED = 0.8
 
 def keeper_values(values: TeamValues) -> np.ndarray:
     """[row]: his worth over the player who could be had in his place. Zero in a league that redrafts."""
-    league, games = values.league, values.table.games
+    league = values.league
     if league.rules.keeping == Keeping.REDRAFT:
-        return np.zeros(len(games.mean))
+        return np.zeros(len(values.table.games.mean))
+    return later_surplus(league, values.even_weights, _kept(league.rules)).sum(axis=1)
+
+
+def later_surplus(league: LeagueForecast, weights: np.ndarray, kept: int = 0) -> np.ndarray:
+    """[row, season]: discounted, by `weights` [item], where each team keeps this many, or all for zero.
+
+    The last column is for every season after those that we forecast.
+    """
     later = later_seasons(league.forecast)
-    per_game = games.expected(later.stat_lines) @ values.even_weights
+    per_game = league.table.games.expected(later.stat_lines) @ weights
     counted = GAMES_COUNTED * later.games * (1 / 3 if league.rules.one_game_a_week else 1)
     # In a keeper league the one who could be had is the first whom nobody keeps.
-    held = min(len(league.rosters) * (_kept(league.rules) or league.rules.roster_size), len(per_game) - 1)
+    held = min(len(league.rosters) * (kept or league.rules.roster_size), len(per_game) - 1)
     replacement = -np.sort(-per_game * (later.games > 20), axis=0)[held]
     surplus = (per_game - replacement).clip(min=0) * counted * DISCOUNT ** np.arange(1, len(later.seasons) + 1)
     youth = np.interp(np.nan_to_num(later.age, nan=(YOUNG + OLD) / 2), [YOUNG, OLD], [1, 0])
-    return np.append(surplus.sum(axis=1) + SEASONS_BEYOND * youth * surplus[:, -1:].sum(axis=1), 0)
+    beyond = SEASONS_BEYOND * youth * surplus[:, -1:].sum(axis=1)
+    return np.pad(np.column_stack([surplus, beyond]), ((0, 1), (0, 0)))
 
 
 def kept_worth(rules: LeagueRules, values: np.ndarray) -> np.ndarray:
