@@ -173,7 +173,9 @@ class LeagueForecast:
         left = np.nan_to_num(1 - (self.league.scored_at.timestamp() - begun) / PLAYING_TIME.total_seconds()).clip(0, 1)
         left = np.append((left * ahead.chance[:, :2]).sum(axis=1), 0)
         for number, team in enumerate(self.league.teams):
-            rows, side = self.rows([spot for spot in team.roster if spot.starting]), self.sides.get(team.key)
+            # A list of names does not say who is on the bench.
+            rows = self.rows([spot for spot in team.roster if spot.starting or not spot.slot])
+            side = self.sides.get(team.key)
             playing = Totals(games.mean[rows], games.variance[rows], games.with_minutes[rows]).weighted(left[rows])
             totals.mean[number, 0] = playing.mean + (self.measures.from_score(side.points, side.totals) if side else 0)
             totals.variance[number, 0], totals.with_minutes[number, 0] = playing.variance, playing.with_minutes
