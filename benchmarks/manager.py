@@ -12,9 +12,11 @@ from typing import Any
 import numpy as np
 
 from bot.cli.terminal.session import open_context
+from engine.advice.draft.picks import best_picks
 from engine.advice.league.preferences import team_values
 from engine.advice.league.start import best_start
 from engine.advice.league.waivers import plan_waivers
+from engine.domain.draft import Draft, Pick
 from engine.domain.injuries import Status, injury_from
 from engine.domain.league import FantasyTeam, League, Rostered
 from engine.domain.league_calendar import Matchup, Period, Side
@@ -49,6 +51,16 @@ class Manager:
         injuries = {int(who): injury_from(Status(status), reason) for who, (status, reason) in today.listed.items()}
         news = News(roster_spots(today.team_of, self._replay.history.players), injuries, now, official=True)
         self.forecast = build_forecast(self._replay.snapshot(now), news, now)
+
+    def pick(self, league: Any, seat: int) -> int:
+        ours = self.league_of(league)
+        draft = Draft(order=tuple(team.key for team in ours.teams))
+        rosters = {team.key: iter(team.roster) for team in ours.teams}
+        made = [draft.team_at(number + 1) for number in range(sum(len(team.roster) for team in ours.teams))]
+        spots = [(key, next(rosters[key])) for key in made]
+        picks = tuple(Pick(number, key, spot.name, spot.athlete_id) for number, (key, spot) in enumerate(spots, 1))
+        ours = replace(ours, draft=replace(draft, picks=picks))
+        return best_picks(self.forecast, ours, ours.teams[seat], adp=league.adp).candidates[0].player.athlete_id
 
     def roster(self, league: Any, seat: int) -> tuple[list[int], list[int]]:
         ours, team = self.league_of(league), league.teams[seat]

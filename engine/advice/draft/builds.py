@@ -5,7 +5,7 @@ agree, as in Rosenof's H-score (arXiv 2409.09884). That finds the nearest peak, 
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -106,13 +106,16 @@ class RosterBuilder:
         rivals = self.result(self._rivals)
         # We are in each rival's field too.
         rivals = rivals + (0.5 - (rivals.sum() + week) / (len(rivals) + 1))
-        results, level = np.full(len(race.regular), week), Race(race.league, np.zeros(len(rivals) + 1), *[race.regular, np.ones(len(rivals) + 1, bool)], race.std)
+        results = np.full(len(race.regular), week)
+        level = replace(race, wins=np.zeros(len(rivals) + 1), alive=np.ones(len(rivals) + 1, bool))
         # Playoff teams are better than the field.
         results[~race.regular] -= np.sort(rivals)[-max(1, board.rules.playoff_teams - 1) :].mean() - 0.5
         playoffs, title = level.chances(0, results.clip(0, 1), rivals * race.regular.sum())
         margins = standard_margins(self.measures, self._spread.plus(totals), self._field)
         chances = {} if board.rules.scoring else dict(zip(names, normal_cdf(margins).tolist(), strict=True))
-        punts = tuple(name for name, punted in zip(chances, board.punted, strict=False) if punted or chances[name] < PUNT_CHANCE)
+        punts = tuple(
+            name for name, punted in zip(chances, board.punted, strict=False) if punted or chances[name] < PUNT_CHANCE
+        )
         return Outlook(week, float(playoffs), float(title), chances, punts)
 
     def _builds(self, weights: np.ndarray, complete: Completion) -> Builds:
