@@ -37,6 +37,8 @@ _STARTING = re.compile(rf"({_POSITION})(/({_POSITION}))*")
 _INVISIBLE = re.compile("[\0\u200b\u200e\u200f\ufeff\ue000-\uf8ff\ufffc]")
 # Of a roster file, the columns that matter, in the order that a page has them.
 _FILE_COLUMNS = ("pos", "player", "team", "eligible", "status")
+_NAME_COLUMNS = ("player", "name")
+_NO_PLAYER = re.compile(r"(?i)player|name|totals?|[-( ]{0,3}(empty)?[-) ]{0,3}")
 _FENCE = re.compile(r"```[a-z]*")
 _GAME = re.compile(
     r"(?i)^(@|vs\b|at |final|[WL],? \d)|\d:\d\d|^(mon|tue|wed|thu|fri|sat|sun)\b|^\W*empty\W*$|^W?A? ?\("
@@ -47,6 +49,8 @@ class Cell(NamedTuple):
     text: str
     # Counted without the blank ones.
     line: int
+    # Whether a file's heading says that it holds a player's name.
+    is_player: bool = False
 
 
 class Details(NamedTuple):
@@ -64,17 +68,22 @@ def read_cells(text: str) -> list[Cell]:
     lines = [line for line in text.splitlines() if line.strip() and not _FENCE.fullmatch(line)]
     separator, cells = _csv_separator(lines), []
     columns: list[int] = []
+    player_column = None
     for number, line in enumerate(lines):
         parts = line.split("\t")
         if separator:
             with suppress(csv.Error):
                 parts = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if len(parts) > 2 and {"player", "eligible"} <= set(headings := [p.strip('" ').lower() for p in parts]):
+        headings = [part.strip('" ').lower() for part in parts] if len(parts) > 2 else []
+        if fantrax := {"player", "eligible"} <= set(headings):
             columns = [headings.index(name) for name in _FILE_COLUMNS if name in headings]
-        for part in [parts[column] for column in columns if column < len(parts)] if columns else parts:
-            if len(part := " ".join(part.split())) > 1 and part[0] == part[-1] == '"' and part.count('"') == 2:
+        if separator or fantrax:
+            player_column = next((headings.index(name) for name in _NAME_COLUMNS if name in headings), player_column)
+        for column in [column for column in columns if column < len(parts)] if columns else range(len(parts)):
+            if len(part := " ".join(parts[column].split())) > 1 and part[0] == part[-1] == '"' and part.count('"') == 2:
                 part = part[1:-1].strip()
-            cells += [Cell(part, number)] if part else []
+            is_player = column == player_column and len(parts) > 1 and not _NO_PLAYER.fullmatch(part)
+            cells += [Cell(part, number, is_player)] if part else []
     if len(cells) > MOST_CELLS:
         raise InputError(f"That is {len(cells):,} lines or cells, and a paste may have {MOST_CELLS:,}.")
     return cells
@@ -101,9 +110,8 @@ def without_notes(text: str) -> str:
 def details_in(text: str, *, whole: bool = True) -> Details | None:
     """The NBA team and positions in a text that has only those, a status and notes; or else that starts with them."""
     team_id, listed = None, set()
-    if text.startswith("@"):
-        return None
-    for word in re.findall(r"[^\W\d_]+", without_notes(text)):
+    # A team after @ is his opponent.
+    for word in re.findall(r"@|[^\W\d_]+", without_notes(text)):
         # OG is a name, not a guard who is out.
         if not (found := _DETAIL.fullmatch(word)) or (found[1] and found[3] and not found[2]):
             if whole:
@@ -121,8 +129,13 @@ def details_in(text: str, *, whole: bool = True) -> Details | None:
     return Details(team_id, frozenset(positions))
 
 
+def is_game(text: str) -> bool:
+    """Whether it tells of a game's opponent, time or score, or of an empty slot."""
+    return bool(_GAME.search(text))
+
+
 def is_label(text: str) -> bool:
     """Whether it could be a heading or a fantasy team's name, unlike a number, a game, a slot or a status."""
-    if not re.search(r"[^\W\d_]|[\U0001F300-\U0001FAFF]", text) or len(text) > 60 or _GAME.search(text):
+    if not re.search(r"[^\W\d_]|[\U0001F300-\U0001FAFF]", text) or len(text) > 60 or is_game(text):
         return False
     return not slot_in(text) and (details_in(text) is None or not text.isascii())

@@ -26,7 +26,7 @@ def read_page(index: PlayerIndex, text: str, known_teams: Iterable[str] = ()) ->
     cells, known = read_cells(text), {fold(name): name for name in known_teams if fold(name)}
     found = find_rows(index, cells)
     # Where players are shown with their teams, a bare name is a headline or a fantasy team's.
-    detailed = [row for row in found if row.detailed or row.spot.slot]
+    detailed = [row for row in found if row.detailed or row.spot.slot or row.in_file]
     rows = detailed if len(detailed) >= 2 and 2 * len(detailed) >= len(found) - 5 else found
     if transactions := read_transactions(index, cells, rows):
         return Page(PageKind.TRANSACTIONS, transactions=tuple(transactions))
@@ -67,13 +67,17 @@ def _check(teams: Sequence[PageTeam]) -> None:
 
 def _is_typed(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) -> bool:
     """A list has little but names; a page has its players in columns, or among numbers and menus."""
+    if any(row.in_file for row in rows):
+        return False
     inside = {at for row in rows for at in range(row.start, row.end)}
     others = [cell.text for at, cell in enumerate(cells) if at not in inside]
     if 0 < len(others) <= len(rows) and all(_is_a_name(index, text) for text in others):
         return True
     detailed = [row for row in rows if row.detailed]
     laid_out = [row for row in detailed if row.end - row.start > 1 or row.spot.slot]
-    if len(laid_out) >= 2 and 2 * len(laid_out) > len(rows):
+    # One row makes a page only if its slot, name and details each have a cell.
+    enough = len(laid_out) >= 2 or any(row.spot.slot and row.end - row.start > 2 for row in laid_out)
+    if enough and 2 * len(laid_out) > len(rows):
         return False
     if len(detailed) >= 3 and len(others) > len(rows):
         return False

@@ -60,7 +60,9 @@ def _tables(cells: Sequence[Cell], rows: Sequence[Row], known: Mapping[str, str]
     tables: list[list[Row]] = []
     for row in rows:
         last = tables[-1][-1] if tables else None
-        gap = [cell.text for cell in cells[last.end if last else 0 : row.start]]
+        # The rest of a file's line is about its player.
+        own_lines = {cells[one.start].line for one in (last, row) if one and one.in_file}
+        gap = [cell.text for cell in cells[last.end if last else 0 : row.start] if cell.line not in own_lines]
         labels = [text for text in gap if labelled(text)]
         headed = any((seen[text] == 1 and not _is_sentence(text)) or fold(text) in known for text in labels)
         # Some sites head the bench and IR once, and show a position where a starter has his slot.
@@ -95,12 +97,18 @@ def _has_empty_slot(gap: Sequence[str]) -> bool:
     return any("empty" in text.lower() for text in gap[-8:])
 
 
+def _in_slots(table: Sequence[Row]) -> set[int]:
+    return {row.spot.athlete_id for row in table if row.spot.athlete_id and row.spot.slot}
+
+
 def _without_strays(tables: list[list[Row]]) -> list[list[Row]]:
     """A table that repeats another's players joins it, and one far shorter than the rest is a sidebar."""
     kept: list[list[Row]] = []
     for table in tables:
         names = {row.spot.name for row in table}
-        if kept and 2 * len(names & {row.spot.name for row in kept[-1]}) > len(names):
+        repeats = kept and 2 * len(names & {row.spot.name for row in kept[-1]}) > len(names)
+        # No player has a slot on two teams.
+        if repeats or (kept and _in_slots(table) & _in_slots(kept[-1])):
             kept[-1] += table
         else:
             kept.append(table)

@@ -12,7 +12,7 @@ from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
 from engine.domain.spelling import MAX_NAME_LENGTH, SUFFIXES, Name, fold
 from engine.domain.teams import team_spelt
-from engine.sources.pages.cells import Cell, Details, details_in, slot_in, without_notes
+from engine.sources.pages.cells import Cell, Details, details_in, is_game, slot_in, without_notes
 
 # How many cells after a name may hold his team and positions.
 DETAILS_WITHIN = 6
@@ -33,6 +33,8 @@ class Row:
     detailed: bool
     # Whether his slot comes from a heading above several rows.
     under_heading: bool = False
+    # Whether it is a line of a file with a column of players.
+    in_file: bool = False
 
 
 class _Named(NamedTuple):
@@ -45,29 +47,35 @@ class _Named(NamedTuple):
 
 
 def find_rows(index: PlayerIndex, cells: Sequence[Cell]) -> list[Row]:
-    """Every known name that stands by itself, and any other name that has a team and positions."""
+    """Every known name that stands by itself, any other name that has a team and positions, and a file's players."""
     is_known = cache(lambda name: bool(index.named(name)))
     named, details_of = cache(lambda text: _name_in(is_known, text)), cache(_details_or_team)
     has_status_column = any(cell.text.lower() == "eligible" for cell in cells[:200])
+    file_lines = {cell.line for cell in cells if cell.is_player}
     rows: list[Row] = []
     at = 0
     while at < len(cells):
-        if not (first := named(cells[at].text)):
+        cell = cells[at]
+        first, in_file = named(cell.text), cell.line in file_lines
+        if cell.is_player and not first:
+            first = _Named(None, cell.text[:40], False, Details(None, frozenset()), True)
+        if not first or in_file != cell.is_player:
             at += 1
             continue
         floor = rows[-1].end if rows else 0
         before = next((n for n in range(at - 1, max(floor, at - 3) - 1, -1) if not _is_filler(cells[n].text)), None)
+        before = None if before is not None and in_file and cells[before].line != cell.line else before
         slot = first.slot or (slot_in(cells[before].text) if before is not None else None)
         start = before if slot and not first.slot and before is not None else at
         (team_id, positions), end = first.details, at + 1
         for ahead in range(at + 1, min(len(cells), at + 1 + DETAILS_WITHIN)):
-            if team_id is not None and positions:
+            if (team_id is not None and positions) or (in_file and cells[ahead].line != cell.line):
                 break
             text = cells[ahead].text
             if (again := named(text)) and _same_name(first.name, again.name):
                 first, more = again if again.known else first, again.details
             elif (found := details_of(text)) is None:
-                if again or not first.known or ahead > end:
+                if again or not (first.known or in_file) or ahead > end:
                     break
                 continue
             elif slot and slot_in(text) and _starts_row(cells, ahead, named(_text_at(cells, ahead + 1))):
@@ -78,13 +86,13 @@ def find_rows(index: PlayerIndex, cells: Sequence[Cell]) -> list[Row]:
             end = ahead + 1 if again or learnt != (team_id, positions) else end
             team_id, positions = learnt
         detailed = team_id is not None and bool(positions)
-        if not detailed and not (first.alone and (first.known or (slot and team_id))):
+        if not (detailed or in_file) and not (first.alone and (first.known or (slot and team_id))):
             at += 1
             continue
         if has_status_column and end < len(cells) and cells[end].line == cells[at].line:
             slot = _FILE_SLOTS.get(cells[end].text.upper(), slot)
         spot = spot_for(index, first.name, Details(team_id, positions))
-        rows.append(Row(start, end, replace(spot, slot=slot), detailed))
+        rows.append(Row(start, end, replace(spot, slot=slot), detailed, in_file=in_file))
         at = end
     return rows
 
@@ -152,5 +160,5 @@ def _name_in(is_known: Callable[[str], bool], cell: str) -> _Named | None:
         if not shown and (begun := details_in(rest, whole=False)) and begun.team_id and begun.positions:
             shown = begun
         if shown and len(Name.read(name).words) >= 2:
-            return None if re.search(r"[\d:@]", name) else _Named(slot, name, False, shown, True)
+            return None if re.search(r"[\d:@]", name) or is_game(name) else _Named(slot, name, False, shown, True)
     return None

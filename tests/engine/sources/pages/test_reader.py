@@ -188,3 +188,35 @@ def test_a_note_under_a_row_does_not_end_a_roster_without_slots():
     rows = [f"{name}\n{team} - {positions}" for _, name, team, positions in ROSTER]
     rows.insert(6, "Has a sore knee")
     assert read(MENUS + "\n".join(rows) + SIDEBAR) == [(None, *spot[1:]) for spot in EXPECTED]
+
+
+@pytest.mark.parametrize("game", ["Final L 99-101 @ MIA", "Final W 101-99 MIA", "End Qtr @ MIA"])
+def test_a_game_is_not_taken_for_a_player(game):
+    assert read(roster_page("yahoo").replace("7:00 pm vs POR\t91%", game)) == EXPECTED
+
+
+@pytest.mark.parametrize("layout", ["espn", "yahoo", "sleeper"])
+def test_a_page_may_have_one_player(layout):
+    assert read("My Team\nStandings\n" + roster_page(layout, ROSTER[3:4]) + "MIN\nFG%") == EXPECTED[3:4]
+
+
+def test_tables_that_share_a_player_are_one_roster():
+    later = [*other_roster(0)[:7], ROSTER[7]]
+    names = [name for _, name, _ in read(roster_page("espn") + roster_page("espn", later))]
+    assert names == [row[1] for row in ROSTER + later[:7]]
+
+
+@pytest.mark.parametrize("name", ["Zzyzx", "naz ried", "???", "Nikola JokiÄ‡", "Zed Newcomer"])
+@pytest.mark.parametrize(
+    ("heading", "line"),
+    [
+        ("Pos,Player,Team,Eligible,Status", "C,{},(N/A),C,Act"),
+        ("Name,Pos,Notes", "{},C,note {}"),
+        ("No;Player;Team", "1;{};"),
+    ],
+)
+def test_a_files_row_that_cannot_be_read_is_reported(heading, line, name):
+    names = [*OTHERS[:3], name, OTHERS[3]]
+    lines = [line.format(one, letter) for one, letter in zip([*names, "Totals"], "uvwxyz", strict=False)]
+    spots = read_roster(INDEX, "\r\n".join([heading, *lines]))
+    assert [spot.name for spot in spots] == [*OTHERS[:4], name] and spots[-1].athlete_id is None
