@@ -25,6 +25,8 @@ from engine.sources.releases.simulated_injuries import injury_reports, injury_sp
 from engine.store.files import replacing
 
 SEASONS, ROUNDS, ROUNDS_AHEAD = 3, 30, 8
+# The current season alone runs on, so that a fantasy league has weeks to play while there is little to train on.
+LATER_ROUNDS = 16
 ROLE_MINUTES = np.array([35, 33, 31, 28, 26, 22, 19, 16, 13, 8, 5, 3])
 POSITIONS = ("PG", "SF", "C", "SG", "PF", "SG", "PF", "PG", "C", "SF", "SG", "PF")
 
@@ -56,7 +58,7 @@ _PLAYS = {
 
 @dataclass(frozen=True)
 class SimulatedLeague:
-    """Three short seasons, the last with games on `today` and for two weeks after."""
+    """Three short seasons, the last with games on `today` and for over six weeks after."""
 
     today: date
     seed: int = 6
@@ -69,17 +71,19 @@ class SimulatedLeague:
             season = season_of(self.today) - years_ago
             rates = rates * random.lognormal(0, 0.08, (len(players), 1))
             first_day = self.today - timedelta(days=2 * (ROUNDS - ROUNDS_AHEAD) + 364 * years_ago)
-            games = _schedule(random, season, first_day)
-            injuries = np.random.default_rng([self.seed, years_ago])
-            box, first_half, rosters = _simulate_games(random, injuries, games, players, rates)
+            injuries, stretches = np.random.default_rng([self.seed, years_ago]), []
+            for rounds in [range(ROUNDS)] + [range(ROUNDS, ROUNDS + LATER_ROUNDS)] * (years_ago == 0):
+                games = _schedule(random, season, first_day, rounds)
+                box, first_half, rosters = _simulate_games(random, injuries, games, players, rates)
+                stretches.append((games, box, _plays(box, first_half), injury_reports(injuries, rosters, now)))
+            games, box, plays, reports = (pd.concat(parts, ignore_index=True) for parts in zip(*stretches, strict=True))
             over = games.game_id[pd.to_datetime(games.date) + timedelta(hours=3) <= now]
-            plays = _plays(box, first_half)
             files: list[tuple[ReleaseFile, pd.DataFrame]] = [
                 (SCHEDULE, _with_results(games, box, plays, over)),
                 (PLAYER_BOX, box[box.game_id.isin(over)]),
                 (PLAY_BY_PLAY, plays[plays.game_id.isin(over)]),
                 (BIOS, players),
-                (INJURY_REPORTS, injury_reports(injuries, rosters, now)),
+                (INJURY_REPORTS, reports),
             ]
             for file, table in files:
                 with replacing(folder / file.pattern.format(season)) as draft:
@@ -110,16 +114,15 @@ def _players(random: np.random.Generator, today: date) -> tuple[pd.DataFrame, np
     return players, NEWCOMER_RATES * talent * build * random.lognormal(-0.03, 0.2, (count, len(COUNTS)))
 
 
-def _schedule(random: np.random.Generator, season: int, first_day: date) -> pd.DataFrame:
+def _schedule(random: np.random.Generator, season: int, first_day: date, rounds: range) -> pd.DataFrame:
     """Every team plays once in each two days."""
     rows: list[tuple[int, str, int, int]] = []
-    for round_number in range(ROUNDS):
+    for round_number in rounds:
         for number, (home, away) in enumerate(random.permutation(list(TEAMS)).reshape(-1, 2)):
             day = first_day + timedelta(days=2 * round_number + number % 2)
             tip = datetime(day.year, day.month, day.day, 19 + number % 3, 30, tzinfo=NEW_YORK)
-            rows.append(
-                (season * 1000 + len(rows), f"{pd.Timestamp(tip).tz_convert('UTC'):%Y-%m-%dT%H:%MZ}", home, away)
-            )
+            game_id = season * 1000 + round_number * len(TEAMS) // 2 + number
+            rows.append((game_id, f"{pd.Timestamp(tip).tz_convert('UTC'):%Y-%m-%dT%H:%MZ}", home, away))
     games = pd.DataFrame(rows, columns=["game_id", "date", "home_id", "away_id"])
     return games.assign(season=season, season_type=2, type_id=1)
 
