@@ -20,8 +20,8 @@ from engine.forecast.freshness import Freshness
 from engine.forecast.later_seasons import later_seasons, regular_season_left
 from engine.forecast.points import range_80
 from engine.forecast.rest_of_season import RestOfSeason, still_to_start
-from engine.forecast.season_draws import draw_totals
 from engine.forecast.typical_games import draw_games, expected_points, lines_over, season_bonuses
+from engine.simulation.season import draw_totals
 
 
 class When(StrEnum):
@@ -158,7 +158,8 @@ def _total(
 ) -> Total:
     row, projections = next_row(forecast, player), forecast.projections
     record, chance, scheduled = projections.rows[row], ahead.chance[row], np.isfinite(ahead.tips[row])
-    low, high = range_80(draw_totals(projections, ahead, [row], days, scoring)[0]).round(1).tolist()
+    draws = draw_totals(forecast, [row], days, [scoring], scheduled[None, days])
+    low, high = range_80(draws[:, 0, 0]).round(1).tolist()
     expected_games, likely = float(chance[days].sum()), np.flatnonzero(chance >= 0.5)
     totals = _means(forecast, scoring, ahead, days) * ahead.chance[:, days.start : days.stop].sum(axis=1)
     lines = lines_over(ahead, [row], days)

@@ -18,9 +18,10 @@ from engine.domain.teams import team_code
 from engine.forecast.current import Forecast
 from engine.forecast.freshness import Freshness
 from engine.forecast.points import points_range
-from engine.forecast.projection_table import ProjectionRow, ProjectionTable, independent_draws
+from engine.forecast.projection_table import ProjectionRow, ProjectionTable
 from engine.forecast.schedule import AVERAGE_OPPONENT
 from engine.forecast.what_if import project_without
+from engine.simulation.games import draw_next_games
 
 PUBLISHED_MODELS = ("baseline", "linear", "xgboost", "network")
 CHART_GAMES = 12
@@ -142,18 +143,15 @@ def predict(
 
 
 def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Comparison:
-    """Each player's chance of scoring most, from independent draws.
+    """Each player's chance of scoring most, from joint draws.
 
     One who sits scores 0, so injuries count. One who is ruled out has no chance, even if all are.
     """
     players = _different_players(forecast, names[: MOST_COMPARED + 1])
     if not 2 <= len(players) <= MOST_COMPARED:
         raise InputError(f"Name from two to {MOST_COMPARED} different players to compare.")
-    projections, scores = [], []
-    for player in players:
-        projection, draws = project_next(forecast, player, scoring)
-        projections.append(projection)
-        scores.append(independent_draws(scoring.points(draws), player.athlete_id, projection.play_probability))
+    projections = [project_next(forecast, player, scoring)[0] for player in players]
+    scores = draw_next_games(forecast.projections, [next_row(forecast, player) for player in players]).points(scoring).T
     may_play = np.array([[one.play_probability > 0] for one in projections])
     contested = np.where(may_play, scores, -np.inf)
     on_top = may_play & (contested == contested.max(axis=0))

@@ -51,3 +51,10 @@ def stat_lines(minutes: np.ndarray, counts: np.ndarray) -> np.ndarray:
 def stat_lines_of(box: pd.DataFrame) -> np.ndarray:
     """Stat lines as [row, stat] from box-score rows. Missing values become 0."""
     return box[list(STATS)].fillna(0).to_numpy(np.float32)
+
+
+def counts_in(lines: np.ndarray) -> np.ndarray:
+    """[..., count] from [..., stat]: the reverse of `stat_lines`."""
+    counts = lines[..., [COLUMN[count.replace("fg2", "fg")] for count in COUNTS]]
+    counts[..., [COUNT["fg2m"], COUNT["fg2a"]]] -= counts[..., [COUNT["fg3m"], COUNT["fg3a"]]]
+    return counts

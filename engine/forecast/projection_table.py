@@ -102,6 +102,14 @@ class ProjectionTable:
         return self.frame[name].to_numpy()
 
     @cached_property
+    def teammates(self) -> dict[int, list[int]]:
+        """By row, the rows of his team in that game, his own among them, in order of athlete id."""
+        teams: dict[tuple[int, int], list[int]] = {}
+        for row in np.argsort(self.column("athlete_id")).tolist():
+            teams.setdefault((self.rows[row].game_id, self.rows[row].team_id), []).append(row)
+        return {row: team for team in teams.values() for row in team}
+
+    @cached_property
     def sides(self) -> dict[tuple[int, int], TeamGame]:
         """By game and team."""
         sides = self.frame[list(TeamGame._fields)].drop_duplicates(["game_id", "team_id"])
@@ -123,7 +131,7 @@ class ProjectionTable:
     def all_draws(self) -> np.ndarray:
         """[row, draw, stat]: simulated stat lines, if he plays.
 
-        Every row's draws run from its worst game to its best, so shuffle (`independent_draws`) before adding rows.
+        Every row's draws run from its worst game to its best, so rows cannot be added: see `engine.simulation`.
         """
         draws = np.empty((len(self.frame), DRAWS, len(STATS)), dtype=np.uint8)
         for rows in self._chunks():
@@ -153,12 +161,3 @@ class ProjectionTable:
 
     def _chunks(self) -> list[slice]:
         return [slice(start, start + ROWS_AT_ONCE) for start in range(0, len(self.frame), ROWS_AT_ONCE)]
-
-
-def independent_draws(points: np.ndarray, athlete_id: int, chance: float) -> np.ndarray:
-    """[draw]: his points shuffled, seeded by his id, and zero where he sits (he plays with probability `chance`).
-
-    This makes players independent, so that their draws can be added or compared.
-    """
-    random = np.random.default_rng(athlete_id)
-    return random.permutation(points) * (random.random(len(points)) < chance)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.domain.counts import COUNT, COUNTS
+from engine.domain.counts import counts_in
 from engine.domain.scoring import COLUMN, Scoring
 from engine.forecast.current import Forecast
 from engine.forecast.projection_table import ProjectionTable
@@ -31,9 +31,7 @@ def draw_games(projections: ProjectionTable, rows: Sequence[int], lines: np.ndar
         whole, minutes_residuals=whole.minutes_residuals[:, donors], count_quantiles=whole.count_quantiles[:, donors]
     )
     minutes_std = projections.column("minutes_std")[list(rows)].astype(np.float32)
-    counts = lines[:, [COLUMN[count.replace("fg2", "fg")] for count in COUNTS]].astype(np.float32)
-    counts[:, [COUNT["fg2m"], COUNT["fg2a"]]] -= counts[:, [COUNT["fg3m"], COUNT["fg3a"]]]
-    counts = counts.clip(min=1e-6)
+    counts = counts_in(lines.astype(np.float32)).clip(min=1e-6)
     return thinned.draw(Expectation(np.ones(len(lines)), lines[:, COLUMN["minutes"]], counts, minutes_std))
 
 

@@ -12,8 +12,8 @@ from engine.domain.league_calendar import Side
 from engine.domain.league_rules import Category, Format
 from engine.domain.scoring import Scoring
 from engine.forecast.points import range_80
-from engine.forecast.season_draws import draw_season
 from engine.models.player.distribution import DRAWS
+from engine.simulation.season import draw_player
 
 
 @dataclass(frozen=True)
@@ -107,14 +107,12 @@ class _Simulation:
         self._games = [(roster[player], rows[player], week[day]) for player, day in zip(players, days, strict=True)]
         self.games_left = len(self._games)
 
-        draws = draw_season(values.projections, ahead, rows.tolist(), values.week)
-        level = ahead.level[rows[players], week[days], None].astype(np.float32)
-        self._counts = draws.plays[:, players, days].T * level * draws.level[:, players].T
-        self._stat_lines = values.projections.all_draws[rows].astype(np.float32)
-        self._draw_indices = players[:, None] * DRAWS + draws.game[:, players, days].T
+        self._draws = [
+            draw_player(values.forecast, row, range(day, day + 1), values.forecast.now) for _, row, day in self._games
+        ]
 
     def _scores(self, scoring: Scoring) -> np.ndarray:
-        return scoring.points(self._stat_lines).take(self._draw_indices) * self._counts
+        return np.array([game.scores([scoring])[0, :, 0] for game in self._draws]).reshape(-1, DRAWS)
 
     def points(self) -> np.ndarray:
         if (scoring := self._values.rules.scoring) is None:

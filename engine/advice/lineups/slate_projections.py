@@ -9,8 +9,9 @@ from engine.domain.injuries import Injury, Status
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.teams import team_spelt
 from engine.forecast.current import Forecast
-from engine.forecast.projection_table import ProjectionTable, independent_draws
+from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.what_if import project_day
+from engine.simulation.games import draw_next_games
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,10 @@ class SlateProjections:
     by_person: dict[tuple[str, str], ProjectedListing]
 
     def draws(self, listing: Listing) -> np.ndarray:
-        """[draw]: his simulated fantasy points, independent of everyone else's."""
+        """[draw]: his simulated fantasy points, joint with everyone else's."""
         if (projected := self.by_person.get(listing.person)) is None:
             return np.zeros(1)
-        points = self.contest.rules.scoring.points(self.projections.all_draws[projected.row])
-        return independent_draws(points, projected.athlete_id, projected.chance)
+        return draw_next_games(self.projections, [projected.row]).points(self.contest.rules.scoring)[:, 0]
 
 
 def match_listings(forecast: Forecast, contest: Contest) -> dict[tuple[str, str], int]:

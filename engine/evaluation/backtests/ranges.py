@@ -13,7 +13,7 @@ from engine.forecast.current import Forecast
 from engine.forecast.later_seasons import regular_season_left
 from engine.forecast.points import range_80
 from engine.forecast.rest_of_season import rest_of_season
-from engine.forecast.season_draws import draw_totals
+from engine.simulation.season import draw_totals
 
 # A league of twelve teams of thirteen, and the best of its free agents.
 PLAYERS = 180
@@ -53,7 +53,7 @@ def range_outcomes(forecast: Forecast, box: pd.DataFrame, last_day: date) -> pd.
     ids = projections.column("athlete_id")[rows]
     scored = box[box.day.between(pd.Timestamp(forecast.today), pd.Timestamp(last_day))].groupby("athlete_id").points
     real = scored.sum().reindex(ids, fill_value=0).to_numpy()
-    draws = draw_totals(projections, ahead, rows.tolist(), days, DRAFTKINGS)
+    draws = draw_totals(forecast, rows.tolist(), days, [DRAFTKINGS])[..., 0].T
     low, high = range_80(draws).round(1)
     shares = {"below": (draws < real[:, None]).mean(axis=1), "upto": (draws <= real[:, None]).mean(axis=1)}
     return pd.DataFrame({"athlete_id": ids, "real": real, "mean": draws.mean(axis=1), "p10": low, "p90": high} | shares)

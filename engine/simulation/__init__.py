@@ -1,0 +1,1 @@
+"""Joint draws of games, and of weeks and seasons as sums of them."""
