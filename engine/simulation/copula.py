@@ -16,11 +16,11 @@ from engine.models.player.distribution import DRAWS
 # Loadings for a player of FULL_MINUTES, fitted to real box scores of 2022 to 2024 (`sixthman backtest joint`).
 FULL_MINUTES = 34
 # On minutes. A close game and a short rotation give them to those above EVEN_MINUTES, and a blowout to those below.
-CLOSE_GAME, SHORT_ROTATION, OVERTIME, EVEN_MINUTES = 0.5, 0.3, 0.25, 20.0
+CLOSE_GAME, SHORT_ROTATION, OVERTIME, EVEN_MINUTES = 0.43, 0.45, 0.12, 22.0
 # On output. Both teams share the pace, and one's good night is the other's bad one.
-PACE, MARGIN = 0.15, 0.15
+PACE, MARGIN = 0.22, 0.27
 # How much of a team's total surprise in minutes, and in shots and rebounds, is taken back from its players.
-MINUTES_POOL, OUTPUT_POOL = 0.9, 0.5
+MINUTES_POOL, OUTPUT_POOL = 0.9, 0.8
 # The usual standard deviation of a player's minutes, which puts an absent teammate's on the scale of the scores.
 MINUTES_STD = 6.0
 

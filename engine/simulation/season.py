@@ -90,7 +90,7 @@ def draw_totals(
     """
     totals = np.zeros((len(rows), DRAWS, len(scorings)), np.float32)
     starts = np.ones((len(rows), len(days))) if starts is None else starts
-    for number in np.flatnonzero(starts.any(axis=1)):
+    for number in np.flatnonzero(starts.any(axis=1)).tolist():
         games = draw_player(forecast, rows[number], days, since)
         counted = starts[number, games.days - days.start].astype(np.float32)
         totals[number] = np.tensordot(counted, games.scores(scorings), 1)
