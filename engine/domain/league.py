@@ -1,5 +1,6 @@
 """A fantasy league as it stands, whichever host it came from."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
@@ -17,6 +18,8 @@ from engine.domain.spelling import fold
 from engine.domain.transactions import Transaction
 
 USUAL_TEAMS = 12
+# With this many teams pasted together, and no number typed, they are taken to be the whole league.
+WHOLE_LEAGUE = 4
 
 
 @dataclass(frozen=True)
@@ -170,7 +173,10 @@ class League:
         fits = fits or [team for team in self.teams if text and fold(team.name) == text]
         fits = fits or [team for team in self.teams if text and text in fold(team.name)]
         if len(fits) != 1:
-            names = ", ".join(team.name for team in fits or self.teams)
+            used = Counter(team.name for team in self.teams)
+            names = ", ".join(
+                team.name if used[team.name] == 1 else f"#{team.key} ({team.name})" for team in fits or self.teams
+            )
             raise InputError(
                 f"Which team do you mean by “{typed}”? Pick one from the list: {names or 'there are none yet'}."
             )

@@ -78,7 +78,7 @@ def _team_files(folder: Path) -> list[Path]:
 
 def _read_teams(files: list[Path], forecast: "Forecast", typed: "TypedRules") -> "League":
     """Each file is the roster of the team that it is named after. Of two that hold a player, the newer keeps him."""
-    from engine.domain.league import USUAL_TEAMS
+    from engine.domain.league import USUAL_TEAMS, WHOLE_LEAGUE
     from engine.domain.league_rules import LeagueRules
     from engine.domain.pasted_league import PastedLeague
     from engine.domain.scoring import DRAFTKINGS
@@ -95,6 +95,5 @@ def _read_teams(files: list[Path], forecast: "Forecast", typed: "TypedRules") ->
         pasted, notices = pasted.with_roster(file.name, file.stem, roster, forecast.now)
         for notice in notices:
             typer.echo(notice, err=True)
-    # A folder with only a team and its opponent is not a whole league.
-    size = typed.teams or (len(files) if len(files) > 2 else USUAL_TEAMS)
+    size = typed.teams or (len(files) if len(files) >= WHOLE_LEAGUE else USUAL_TEAMS)
     return pasted.league(forecast.nba, LeagueRules(DRAFTKINGS), size)

@@ -14,16 +14,13 @@ from bot.extensions.league import rows
 from bot.extensions.league.hosted_copies import FRESH_FOR, HostedCopies
 from bot.extensions.league.membership import Membership
 from engine.core.clock import Clock
-from engine.domain.league import USUAL_TEAMS, Fact, League
+from engine.domain.league import USUAL_TEAMS, WHOLE_LEAGUE, Fact, League
 from engine.domain.league_rules import LeagueRules
 from engine.domain.pasted_league import PastedLeague
 from engine.domain.scoring import DRAFTKINGS, SYSTEMS
 from engine.domain.typed_rules import TypedRules, with_typed_rules
 from engine.forecast.current import Forecast
 from engine.sources.hosts.host import Host
-
-# With this many teams from pages, and no number typed, the pages are taken to show the whole league.
-WHOLE_LEAGUE = 4
 
 
 class Leagues:

@@ -71,12 +71,15 @@ def _is_typed(index: PlayerIndex, cells: Sequence[Cell], rows: Sequence[Row]) ->
         return False
     inside = {at for row in rows for at in range(row.start, row.end)}
     others = [cell.text for at, cell in enumerate(cells) if at not in inside]
-    if 0 < len(others) <= len(rows) and all(_is_a_name(index, text) for text in others):
+    if 0 < len(others) <= MOST_PLAYERS and all(_is_a_name(index, text) for text in others):
         return True
     detailed = [row for row in rows if row.detailed]
     laid_out = [row for row in detailed if row.end - row.start > 1 or row.spot.slot]
-    # One row makes a page only if its slot, name and details each have a cell.
-    enough = len(laid_out) >= 2 or any(row.spot.slot and row.end - row.start > 2 for row in laid_out)
+    # One row makes a page only if its slot, name and details each have a cell, and few names are around it.
+    enough = len(laid_out) >= 2 or (
+        any(row.spot.slot and row.end - row.start > 2 for row in laid_out)
+        and 3 * sum(_is_a_name(index, text) for text in others[:MOST_PLAYERS]) < len(others)
+    )
     if enough and 2 * len(laid_out) > len(rows):
         return False
     if len(detailed) >= 3 and len(others) > len(rows):

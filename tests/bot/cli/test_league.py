@@ -26,6 +26,18 @@ def test_a_folder_of_rosters_is_a_league(run, data_dir, forecast, tmp_path):
     assert "notes.txt: " in run("league", "start", *asked)
 
 
+def test_teams_with_one_name_are_told_apart_by_number(run, data_dir, forecast, loopback, monkeypatch):
+    monkeypatch.setenv("SIXTHMAN_OFFLINE", "0")
+    monkeypatch.setenv("SIXTHMAN_SOURCES__ESPN_FANTASY_URL", loopback.url)
+    payload = espn_league(forecast)
+    for team in payload["teams"][:2]:
+        team["name"] = "Twins"
+    serve_espn_league(loopback, payload)
+    asked = ("league", "start", "--host", "espn", "--id", "77", "--json", "--team")
+    assert "#1 (Twins), #2 (Twins)" in run(*asked, "Twins")
+    assert run(*asked, "#2").keys() == {"start", "sit"}
+
+
 @pytest.mark.parametrize(("host", "cause"), [("cbs", "espn, sleeper"), ("pasted", "not a folder")])
 def test_a_league_that_cannot_be_opened_says_why(run, data_dir, host, cause):
     assert cause in run("league", "show", "--host", host, "--id", "nowhere")

@@ -7,7 +7,8 @@ import pytest
 from bot.extensions.league import rows
 from tests.bot.conftest import said, text_of
 from tests.conftest import NOW, stars
-from tests.league_payloads import SETTINGS_PATH, espn_league, serve_espn_league, serve_sleeper_league
+from tests.espn_payloads import injury_list
+from tests.league_payloads import SETTINGS_PATH, draft, espn_league, serve_espn_league, serve_sleeper_league
 
 
 @pytest.fixture
@@ -66,3 +67,14 @@ async def test_a_new_seasons_id_replaces_a_league_only_when_confirmed(channels, 
     assert "may have 2 leagues" in text_of(await lobby.ask("league new", by=espn.admin, name="Third"))
     await espn.ask("league unlink", by=espn.admin)
     assert "Early" in text_of(await espn.ask("league show"))
+
+
+async def test_a_starter_warning_goes_to_each_league_that_starts_him(world, channels, loopback, forecast):
+    await channels[0].set_up(picks=False, starters=True)
+    sides = forecast.projections.next_side
+    starting = [one for team in draft(forecast, 2, 3) for one in team]
+    out = next(one for one in starting if sides[one.team_id].day.date() == forecast.today)
+    loopback.routes["/injuries"] = injury_list({out.athlete_id: "Out"})
+    for before in (60, 30):
+        await world.tick(sides[out.team_id].tip.to_pydatetime() - timedelta(minutes=before))
+    assert [len(one.posts(f"{out.name} is ruled out")) for one in channels] == [1, 1, 0]

@@ -220,3 +220,16 @@ def test_a_files_row_that_cannot_be_read_is_reported(heading, line, name):
     lines = [line.format(one, letter) for one, letter in zip([*names, "Totals"], "uvwxyz", strict=False)]
     spots = read_roster(INDEX, "\r\n".join([heading, *lines]))
     assert [spot.name for spot in spots] == [*OTHERS[:4], name] and spots[-1].athlete_id is None
+
+
+def test_a_last_first_line_is_one_name_even_when_misspelt_or_unknown():
+    spots = read_roster(INDEX, "Reid, Naz\nJackson Jr., Jaren\nJokci, Nikola\nNewcomer, Kevin\nTowns, Karl-Anthony")
+    assert [spot.name for spot in spots] == [
+        *("Naz Reid", "Jaren Jackson Jr.", "Nikola Jokić", "Karl-Anthony Towns", "Newcomer, Kevin")
+    ]
+
+
+@pytest.mark.parametrize("copied", [1, 2])
+def test_typed_names_outnumbering_copied_rows_are_kept(copied):
+    rows = "".join(f"BN\n{name}\nBOS - PG\n" for name in OTHERS[:copied])
+    assert [spot[:2] for spot in read(rows + "OG\nJokic\ntowns")[copied:]] == [(None, ROSTER[n][1]) for n in (1, 3, 5)]
