@@ -29,4 +29,6 @@ def team_values(
     forecast: Forecast, league: League, team: FantasyTeam, preferences: Preferences = NO_PREFERENCES
 ) -> TeamValues:
     forecast.freshness.require_schedule()
-    return TeamValues(LeagueForecast(forecast, league, preferences.back_on), team, preferences.punts)
+    # Once the day has passed, the news knows better.
+    back_on = {athlete_id: day for athlete_id, day in preferences.back_on.items() if day >= forecast.today}
+    return TeamValues(LeagueForecast(forecast, league, back_on), team, preferences.punts)

@@ -35,12 +35,14 @@ def reserve_moves(values: TeamValues, keep: Collection[int]) -> ReserveMoves:
         return ReserveMoves([], [], [], roster)
     was = np.array([spot.slot == INJURED for spot in roster])
     fixed = np.array([spot.athlete_id is None or is_locked(values, spot) for spot in roster])
-    eligible = np.array([fits_reserve(values, spot) for spot in roster], dtype=bool).reshape(len(roster), -1)
+    eligible = np.array([fits_reserve(values, spot) for spot in roster], dtype=bool)
+    # One who cannot be moved holds a slot that he qualifies for, or else any.
+    eligible[fixed] = was[fixed, None] & (eligible[fixed] | ~eligible[fixed].any(axis=1, keepdims=True))
     rows, turns = league.rows(roster), slice(league.turn, league.turn + TURNS_AHEAD)
     missed = ((1 - values.table.use[rows, turns]) * values.table.scheduled[rows, turns]).sum(axis=1)
     claim = 1 + missed + _STAYS * was + 1000 * (fixed & was)
     now = np.zeros(len(roster), bool)
-    now[[player for player, _ in fill_slots(claim[:, None], np.where(fixed[:, None], was[:, None], eligible))]] = True
+    now[[player for player, _ in fill_slots(claim[:, None], eligible)]] = True
     now |= fixed & was
 
     after = [
@@ -68,9 +70,20 @@ def fits_reserve(values: TeamValues, spot: Rostered) -> list[bool]:
 
 def is_locked(values: TeamValues, spot: Rostered) -> bool:
     """Whether the host holds him where he is for the rest of this turn."""
+    return values.league.locked or has_begun(values, spot)
+
+
+def has_begun(values: TeamValues, spot: Rostered) -> bool:
+    """Whether his game today has begun, or is over."""
     league, row = values.league, values.league.row(spot)
-    begun = row != NOBODY and league.forecast.projections.rows[row].team_id in league.teams_under_way
-    return league.locked or begun
+    return row != NOBODY and league.forecast.projections.rows[row].team_id in league.teams_under_way
+
+
+def healthy_on_reserve(values: TeamValues, roster: Collection[Rostered]) -> list[str]:
+    """Those on IR who no longer qualify for it. With no injury list, nobody."""
+    resting = [spot for spot in roster if spot.slot == INJURED and spot.athlete_id]
+    known = values.league.forecast.news.injuries_at is not None
+    return [spot.name for spot in resting if known and not any(fits_reserve(values, spot))]
 
 
 def _least_missed(values: TeamValues, rows: np.ndarray, on_reserve: np.ndarray, spots: np.ndarray) -> np.ndarray:

@@ -1,24 +1,25 @@
 """/waivers: IR moves, then the adds and drops that most raise a team's chances, each on its day."""
 
-from dataclasses import dataclass, field, replace
-from datetime import date, timedelta
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from engine.advice.league.add_outcome import AddOutcome
 from engine.advice.league.add_planner import Add, AddChoices, plan_adds
+from engine.advice.league.add_window import AddWindow
 from engine.advice.league.preferences import NO_PREFERENCES, Preferences
-from engine.advice.league.reserve import fits_reserve, is_locked, reserve_moves
+from engine.advice.league.reserve import ReserveMoves, fits_reserve, healthy_on_reserve, reserve_moves
+from engine.advice.league.waiver_plan import Move, PlayerWeek, WaiverPlan, in_order, move_of, player_week
 from engine.advice.valuation.keeper_value import keeper_values
 from engine.advice.valuation.lasting_value import LastingValue
 from engine.advice.valuation.league_forecast import MOST_ADDS
 from engine.advice.valuation.player_table import NOBODY, USUAL_CHANCE
-from engine.advice.valuation.slot_shares import best_lineups
 from engine.advice.valuation.team_values import TeamValues
-from engine.advice.valuation.win_chance import Totals
-from engine.domain.injuries import Injury
+from engine.domain.injuries import Status
 from engine.domain.league import Rostered
 from engine.domain.league_rules import INJURED
+from engine.forecast.rest_of_season import rest_of_season
 
 # Free agents who are weighed: the best over the season, and the best for each day.
 BEST_FOR_SEASON, BEST_FOR_A_TURN = 20, 8
@@ -29,100 +30,76 @@ LEAST_GAIN, WAITING_GAIN = 0.1, 0.4
 # In weeks of a free agent's worth: what the budget is expected to buy in each week that is left.
 BUDGET_BUYS = 0.4
 
-
-@dataclass(frozen=True)
-class Move:
-    """One visit to the host. Names are None for a part that it lacks."""
-
-    day: date
-    add: str | None = None
-    drop: str | None = None
-    to_ir: str | None = None
-    from_ir: str | None = None
-    # For one who must be claimed in a league with a budget.
-    bid: int | None = None
-    # Athlete ids, by the name of the part.
-    ids: dict[str, int] = field(default_factory=dict)
-    # The games that the added player should start in this period, and the days that he plays while he is held.
-    starts: float = 0
-    game_days: tuple[date, ...] = ()
-    injury: Injury | None = None
-    # Whether he is added to be kept, rather than for this period's games.
-    lasting: bool = False
-
-
-@dataclass(frozen=True)
-class WaiverPlan:
-    team: str
-    # The period planned: the next one, if it is too late to change this one.
-    first_day: date
-    last_day: date
-    moves: list[Move]
-    # Before these moves. None where there is no limit.
-    adds_left: int | None
-    # `Prospects.week` for that period, with no adds and with these.
-    chance_before: float
-    chance_after: float
-    # What the moves do to the periods after it, as periods won.
-    later_change: float
-    # By category, what they add in that period: to a count, to a percentage, or to fantasy points.
-    changes: dict[str, float]
-    # The categories in which they most raise the chance to win.
-    swings: tuple[str, ...]
-    unmatched: list[str]
+FALLBACKS = 3
 
 
 def plan_waivers(values: TeamValues, preferences: Preferences = NO_PREFERENCES) -> WaiverPlan:
-    today, reserve = values.league.forecast.today, reserve_moves(values, preferences.keep)
-    planner = _Planner(values, reserve.roster, preferences)
-    adds = plan_adds(planner.choices, planner.adds) if planner.days and planner.adds else []
-    moves = [_move(today, to_ir=spot) for spot in reserve.to_ir]
-    drops = [*reserve.drops[::-1], *[None] * len(reserve.from_ir)]
-    moves += [_move(today, from_ir=spot, drop=drop) for spot, drop in zip(reserve.from_ir, drops, strict=False)]
-    moves += [_move(today, drop=spot) for spot in reserve.drops[::-1][len(reserve.from_ir) :]]
-    return planner.explained(moves, adds)
+    """For this period, or for the next once no add can help this one."""
+    reserve = reserve_moves(values, preferences.keep)
+    plan = _Planner(AddWindow(values), reserve, preferences).plan()
+    if not (plan.periods_ahead or any(move.add for move in plan.moves)) and _last_night(values):
+        return _Planner(AddWindow(values, from_period=1), reserve, preferences).plan()
+    return plan
 
 
-def _move(day: date, **parts: Rostered | None) -> Move:
-    named = {part: spot for part, spot in parts.items() if spot}
-    ids = {part: spot.athlete_id for part, spot in named.items() if spot.athlete_id}
-    return Move(day, ids=ids, **{part: spot.name for part, spot in named.items()})  # type: ignore[arg-type]
+def _last_night(values: TeamValues) -> bool:
+    """Whether a period follows this one, and most of this one's last games have begun."""
+    league, now = values.league, values.league.forecast.now.timestamp()
+    if league.forecast.today < league.periods[0].last_day or len(league.periods) == 1:
+        return False
+    to_come = league.forecast.projections.column("team_id")[rest_of_season(league.forecast).tips[:, 0] > now]
+    return len(league.teams_under_way) > len(set(to_come))
 
 
 class _Planner:
     """Puts a league's rules and a member's wishes in the terms of `AddChoices`, and a plan back in his."""
 
-    def __init__(self, values: TeamValues, roster: list[Rostered], preferences: Preferences) -> None:
-        self.values, self.league, self.table, self.preferences = values, values.league, values.table, preferences
-        self.rules, table = values.league.rules, values.table
-        opened = max(0, self.rules.roster_size - sum(spot.slot != INJURED for spot in roster))
-        self.spots: list[Rostered | None] = [*roster, *[None] * opened]
-        self.roster = np.append(self.league.rows(roster), np.full(opened, NOBODY))
-
-        late = self.league.locked or (not self.rules.waivers.add_counts_today and not self.weekly)
-        first = self.league.turn + (late and table.days[self.league.turn :][:1] <= [self.league.forecast.today])
-        with_games = np.flatnonzero(table.scheduled[:, first:].any(axis=0))
-        self.period = int(table.period[first + with_games[0]]) if len(with_games) else 0
-        whole = table.turns(self.period)
-        self.first = max(first, whole.start)
-        self.days = table.days[self.first : whole.stop] if len(with_games) else []
-        self.turns = slice(self.first, whole.stop + (0 if self.weekly else DAYS_BEYOND))
-        self.adds_left = self.league.league.adds_left(values.team, self.period)
-
-    @property
-    def weekly(self) -> bool:
-        return self.rules.lock.weekly or self.rules.one_game_a_week
-
-    @cached_property
-    def adds(self) -> int:
-        """To plan with. A limit for the season is spread over the periods left."""
-        season, most = self.rules.limits.adds_per_season, MOST_ADDS if self.adds_left is None else self.adds_left
-        pace = (
-            MOST_ADDS
-            if season is None
-            else 1 + (season - self.values.team.adds_this_season) // len(self.league.periods)
+    def __init__(self, window: AddWindow, reserve: ReserveMoves, preferences: Preferences) -> None:
+        self.window, self.reserve, self.preferences = window, reserve, preferences
+        self.values, self.league, self.table, self.rules = (
+            window.values,
+            window.league,
+            window.values.table,
+            window.rules,
         )
-        return min(MOST_ADDS, most, pace)
+        opened = max(0, self.rules.roster_size - sum(spot.slot != INJURED for spot in reserve.roster))
+        self.spots: list[Rostered | None] = [*reserve.roster, *[None] * opened]
+        self.roster = np.append(self.league.rows(reserve.roster), np.full(opened, NOBODY))
+        self.period, self.days = window.period, window.days
+        beyond = DAYS_BEYOND if self.days and not window.weekly else 0
+        self.turns = slice(window.first, window.turns.stop + beyond)
+        self.stuck = healthy_on_reserve(self.values, reserve.roster)
+
+    def plan(self) -> WaiverPlan:
+        window, period = self.window, self.league.periods[self.period]
+        adds, early = self._adds()
+        outcome = AddOutcome(window, self.people, self.choices, adds)
+        adds = sorted(adds, key=lambda add: (add not in early, add.turn, -outcome.lasting_gain(add)))
+        moves = [self._move(add, outcome, early=add in early) for add in adds]
+        first = min(zip(moves, adds, strict=True), key=lambda pair: pair[0].day)[1] if adds else None
+        before, after = outcome.chances
+        return WaiverPlan(
+            self.values.team.name,
+            self.period,
+            period.first_day,
+            period.last_day,
+            in_order(self.reserve, window.today) + sorted(moves, key=lambda move: move.day),
+            [
+                self._week(replace(first, person=one), outcome.turns_held(first))
+                for one in outcome.fallbacks(first)[:FALLBACKS]
+            ]
+            if first
+            else [],
+            window.adds_left,
+            min(len(early), window.spare_adds),
+            before,
+            after,
+            outcome.later_change,
+            outcome.changes,
+            outcome.swings,
+            self.stuck,
+            self.values.team.unmatched,
+        )
 
     @cached_property
     def newcomers(self) -> np.ndarray:
@@ -143,7 +120,7 @@ class _Planner:
     def lasting(self) -> LastingValue:
         on_reserve = [spot is not None and spot.slot == INJURED for spot in self.spots]
         has_room = sum(on_reserve) < len(self.rules.reserve)
-        on_reserve += [has_room and any(fits_reserve(self.values, self.spot(row))) for row in self.newcomers]
+        on_reserve += [has_room and any(fits_reserve(self.values, self.league.spot(row))) for row in self.newcomers]
         return LastingValue(self.values, self.roster, self.newcomers, np.array(on_reserve), self.period + 1)
 
     @cached_property
@@ -165,18 +142,18 @@ class _Planner:
             self._allowed(),
             self._available(),
             np.full(len(self.days), 3 * LEAST_GAIN * usual)
-            if self.weekly
+            if self.window.weekly
             else LEAST_GAIN * usual + WAITING_GAIN * max(now, 0) * waiting,
             np.array([[main == position for position in limits] for main in mains], dtype=bool),
             np.array(list(limits.values())),
             self.lasting,
         )
 
-    def spot(self, row: int) -> Rostered:
-        return self.league.spot(row)
-
     def holder(self, person: int) -> Rostered | None:
-        return self.spots[person] if person < len(self.spots) else self.spot(self.people[person])
+        return self.spots[person] if person < len(self.spots) else self._newcomer(person)
+
+    def _newcomer(self, person: int) -> Rostered:
+        return self.league.spot(self.people[person])
 
     def _main_position(self, person: int) -> str | None:
         spot = self.holder(person)
@@ -184,26 +161,12 @@ class _Planner:
         return (spot.main_position if spot else None) or (player.position if player else None)
 
     def _allowed(self) -> np.ndarray:
-        league, today = self.league, self.league.forecast.today
-        # The last day of each turn on which he could still join it.
-        by = np.array(
-            [day + timedelta(days=6 - day.weekday()) if self.rules.one_game_a_week else day for day in self.days]
-        )
-        ids = league.forecast.projections.column("athlete_id")[self.newcomers].tolist()
-        free_on = np.array([league.league.first_day_free(athlete_id, league.forecast.now) for athlete_id in ids])
-        joins = np.vstack([np.zeros((len(self.spots), len(by)), bool), free_on[:, None] <= by])
-        opens = np.ones((len(self.spots), len(by)), bool)
-        for place, spot in enumerate(self.spots):
-            if spot and (spot.slot == INJURED or spot.athlete_id is None or spot.athlete_id in self.preferences.keep):
-                opens[place] = False
-            elif spot and is_locked(self.values, spot) and not self.weekly:
-                opens[place] = by > today
+        size, newcomers = len(self.spots), [self.league.spot(row) for row in self.newcomers]
+        allowed = np.zeros((size, len(self.people), len(self.days)), bool)
         # A host allows no add while a healthy player sits on IR.
-        stuck = any(
-            spot and spot.slot == INJURED and spot.athlete_id and not any(fits_reserve(self.values, spot))
-            for spot in self.spots
-        )
-        return opens[:, None] & joins & (not (stuck and league.forecast.news.injuries_at))
+        if not self.stuck:
+            allowed[:, size:] = self.window.allowed(self.spots, newcomers, self.preferences.keep)
+        return allowed
 
     def _available(self) -> np.ndarray:
         table, available = self.table, np.ones((len(self.spots), len(self.table.days[self.turns])), np.float32)
@@ -213,76 +176,41 @@ class _Planner:
             available[place] = 1 - np.maximum.accumulate(table.use[row, self.turns] / USUAL_CHANCE).clip(0, 1)
         return available
 
-    def explained(self, moves: list[Move], adds: list[Add]) -> WaiverPlan:
-        values, size = self.values, len(self.spots)
-        holders = np.tile(np.arange(size)[:, None], max(1, len(self.days)))
-        for add in adds:
-            holders[add.spot, add.turn :] = add.person
-        involved = np.append(np.arange(size), [add.person for add in adds]).astype(int)
-        held = np.stack(
-            [
-                np.arange(len(involved))[:, None] < size + 0 * holders[0],
-                (holders == involved[:, None, None]).any(axis=1),
-            ]
-        )
-        totals, starts = self._period_totals(
-            self.people[involved] if adds else self.roster, held[..., : len(self.days)]
-        )
-        chances = values.result_in(self.period, totals)
-        swaps = [self._lasting_gain(holders[:, -1], add) for add in adds]
-        for place, (add, gain) in enumerate(zip(adds, swaps, strict=True), size):
-            moves.append(self._add_move(add, starts[place], held[1, place], gain))
-        later = self.lasting.of_rosters(holders[:, -1]) - self.lasting.of_rosters(np.arange(size)) if adds else 0
-        scores, period = values.measures.scores(totals.mean), self.league.periods[self.period]
-        swing = np.diff(values.category_chances(self.period, totals), axis=0)[0] * ~values.punted
-        return WaiverPlan(
-            values.team.name,
-            period.first_day,
-            period.last_day,
-            moves,
-            self.adds_left,
-            float(chances[0]),
-            float(chances[1]),
-            later_change=float(later),
-            changes=dict(zip(values.measures.categories, (scores[1] - scores[0]).tolist(), strict=True)),
-            swings=tuple(
-                values.measures.categories[at] for at in np.argsort(-swing)[:2] if swing[at] > 0.01 and len(swing) > 1
-            ),
-            unmatched=values.team.unmatched,
-        )
+    def _adds(self) -> tuple[list[Add], list[Add]]:
+        """The adds, and those of them to make today although their period has not begun."""
+        window = self.window
+        left_now = self.league.league.adds_left(self.values.team)
+        extra = min(window.spare_adds, MOST_ADDS - window.adds)
+        while True:
+            adds = plan_adds(self.choices, window.adds + extra) if self.days else []
+            first = [(add, self._newcomer(add.person), self.holder(add.replaces)) for add in adds if add.turn == 0]
+            early = [add for add, new, old in first if window.could_be_today(new, old)][:left_now]
+            if len(adds) - min(len(early), extra) <= window.adds:
+                return adds, early
+            extra = len(early)
 
-    def _period_totals(self, rows: np.ndarray, held: np.ndarray) -> tuple[Totals, np.ndarray]:
-        """[plan] from `held` [plan, player, turn]; and the last plan's games started [player]."""
-        league, table, index = self.league, self.table, self.values.index
-        turns, earlier = slice(self.first, self.first + len(self.days)), slice(0, self.first)
-        worth = (self.values.worth(rows, turns) - self.values.game_price * table.played[rows, turns]) * held
-        shares = best_lineups(self.rules.slots, worth, table.use[rows, turns], league.positions[rows, None]).shares
-        settled = table.totals(league.rosters[index], league.shares[index][:, earlier], earlier) + league.so_far[index]
-        starts = (shares[-1] * table.use[rows, turns] * table.played[rows, turns]).sum(axis=1)
-        return (table.totals(rows, shares, turns) + settled)[:, self.period], starts
+    def _week(self, add: Add, turns: np.ndarray) -> PlayerWeek:
+        newcomer = self._newcomer(add.person)
+        return player_week(self.league, newcomer, self.window.first + turns, self.window.day_to_add(newcomer, add.turn))
 
-    def _lasting_gain(self, final: np.ndarray, add: Add) -> float:
-        """Of an add who is still held at the end, over an ordinary free agent."""
-        if final[add.spot] != add.person:
-            return 0
-        swaps = self.lasting.of_swaps(final, np.array([add.spot]))[0]
-        return float(-np.median(swaps[len(self.spots) :]))
-
-    def _add_move(self, add: Add, starts: float, held: np.ndarray, lasting_gain: float) -> Move:
-        league, row, spot = self.league, self.people[add.person], self.holder(add.person)
-        today, athlete_id = league.forecast.today, spot.athlete_id if spot else None
-        day = today if self.weekly else self.days[add.turn] - timedelta(days=not self.rules.waivers.add_counts_today)
-        turns = self.first + np.flatnonzero(held)
-        week_gain = float((self.choices.worth * self.choices.use)[add.person, : len(held)] @ held)
-        move = _move(max(day, today), add=spot, drop=self.holder(add.replaces))
-        claimed = league.league.first_day_free(athlete_id or 0, league.forecast.now) > today
+    def _move(self, add: Add, outcome: AddOutcome, *, early: bool) -> Move:
+        window, newcomer, dropped = self.window, self._newcomer(add.person), self.holder(add.replaces)
+        day, claim = window.today if early else window.day_to_add(newcomer, add.turn), window.must_claim(newcomer)
+        added, given_up = (
+            self._week(add, outcome.turns_held(add)),
+            np.arange(window.first + add.turn, window.turns.stop),
+        )
+        lasting_gain, week_gain = outcome.lasting_gain(add), outcome.period_gain(add)
+        lasting = lasting_gain > 0.5 * max(week_gain, 0)
         return replace(
-            move,
-            bid=self._bid(max(0.0, lasting_gain) + 0.3 * week_gain) if claimed else None,
-            starts=float(starts),
-            game_days=league.game_days(row, turns),
-            injury=league.forecast.news.hurt.get(athlete_id or 0),
-            lasting=lasting_gain > 0.5 * week_gain,
+            move_of(day, add=newcomer, drop=dropped),
+            added=added,
+            dropped=player_week(self.league, dropped, given_up, day) if dropped else None,
+            claim=claim,
+            bid=self._bid(max(0.0, lasting_gain) + 0.3 * week_gain) if claim else None,
+            starts=outcome.starts(add),
+            lasting=lasting,
+            stash=lasting and added.injury is not None and added.injury.status == Status.OUT,
         )
 
     def _bid(self, gain: float) -> int | None:
