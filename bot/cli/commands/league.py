@@ -1,17 +1,13 @@
-"""league week, start, waivers, matchup and show."""
+"""league week, matchup and show."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.terminal.leagues import HostKey, LeagueId, LeagueScoring, Slots, TeamName, Teams, open_league
+from bot.cli.terminal.leagues import HostKey, LeagueId, LeagueScoring, Slots, TeamName, Teams, open_league, playing_team
 from bot.cli.terminal.options import AsJson
 from bot.cli.terminal.session import open_forecast
-from engine.core.errors import InputError
-
-if TYPE_CHECKING:
-    from engine.domain.league import FantasyTeam, League
 
 league = typer.Typer()
 
@@ -44,53 +40,6 @@ def week(
 
 
 @league.command()
-def start(
-    host: HostKey,
-    league_id: LeagueId,
-    team: TeamName,
-    scoring: LeagueScoring = None,
-    slots: Slots = None,
-    teams: Teams = None,
-    as_json: AsJson = False,
-) -> None:
-    """Today's best lineup, and what to change."""
-    from bot.cli.terminal.output import show
-    from bot.extensions.league.cards import start_card
-    from engine.advice.league.valuation import Valuation
-    from engine.advice.league.week import best_start
-
-    forecast, opened = open_league(host, league_id, scoring, slots, teams)
-    values = Valuation(forecast, opened)
-    advice = best_start(values, _playing(opened, team))
-    starting = [starter.player for starter in advice.lineup if starter.player] if advice.start is None else advice.start
-    show({"start": starting, "sit": advice.sit or []}, start_card(advice, values), as_json)
-
-
-@league.command()
-def waivers(
-    host: HostKey,
-    league_id: LeagueId,
-    team: TeamName,
-    scoring: LeagueScoring = None,
-    slots: Slots = None,
-    teams: Teams = None,
-    as_json: AsJson = False,
-) -> None:
-    """The free agents who add most to the week, and whom to drop."""
-    from bot.cli.terminal.output import show
-    from bot.extensions.league.cards import waivers_card
-    from engine.advice.league.moves import best_pickups
-    from engine.advice.league.valuation import Valuation
-
-    forecast, opened = open_league(host, league_id, scoring, slots, teams)
-    values, own = Valuation(forecast, opened), _playing(opened, team)
-    pickups = best_pickups(values, own)
-    # The pickups are alternatives, and every move listed must be possible, so only the best is one.
-    moves = [{"day": one.day, "add": one.player, "drop": one.drop, "to_ir": None} for one in pickups[:1]]
-    show({"moves": moves}, waivers_card(pickups, own.name, values), as_json)
-
-
-@league.command()
 def matchup(
     host: HostKey,
     league_id: LeagueId,
@@ -109,7 +58,7 @@ def matchup(
     from engine.forecast.rest_of_season import share_left
 
     forecast, opened = open_league(host, league_id, scoring, slots, teams)
-    sides = this_weeks_sides(opened, _playing(opened, team), opened.find_team(opponent) if opponent else None)
+    sides = this_weeks_sides(opened, playing_team(opened, team), opened.find_team(opponent) if opponent else None)
     scored = bool(opened.period.matchups)
     values = Valuation(forecast, opened, ahead=share_left(forecast) if scored else None)
     answer = forecast_matchup(values, *sides)
@@ -134,9 +83,3 @@ def show_league(
 
     _, opened = open_league(host, league_id, scoring, slots, teams)
     show(TypeAdapter(type(opened)).dump_python(opened, mode="json"), league_card(opened, in_discord=False), as_json)
-
-
-def _playing(opened: "League", team: str) -> "FantasyTeam":
-    if opened.finished:
-        raise InputError("This league's season is over.")
-    return opened.find_team(team)

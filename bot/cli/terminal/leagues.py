@@ -10,7 +10,7 @@ from bot.cli.terminal.session import open_context, open_forecast
 from engine.core.errors import InputError
 
 if TYPE_CHECKING:
-    from engine.domain.league import League
+    from engine.domain.league import FantasyTeam, League
     from engine.domain.typed_rules import TypedRules
     from engine.forecast.current import Forecast
     from engine.sources.hosts.host import Host
@@ -47,6 +47,12 @@ def open_league(
     forecast = open_forecast(context)
     league = _read_teams(files, forecast, typed) if files else _fetch(context.hosts[key], league_id, forecast)
     return forecast, with_typed_rules(league, typed, forecast.nba)
+
+
+def playing_team(league: "League", team: str) -> "FantasyTeam":
+    if league.finished:
+        raise InputError("This league's season is over.")
+    return league.find_team(team)
 
 
 def _fetch(host: "Host", league_id: str, forecast: "Forecast") -> "League":

@@ -34,5 +34,7 @@ def read_preferences(
         if not day:
             raise InputError("--back takes a name and a day, like 'Embiid=Mar 12'.")
         back_on[forecast.find_player(name).athlete_id] = parse_return(day, forecast.today)
-    kept, avoided = (frozenset(forecast.find_player(name).athlete_id for name in names or ()) for names in (keep, avoid))
+    kept, avoided = (
+        frozenset(forecast.find_player(name).athlete_id for name in names or ()) for names in (keep, avoid)
+    )
     return Preferences(tuple(parse_punts(punt, league.rules.categories)) if punt else (), kept, avoided, back_on)

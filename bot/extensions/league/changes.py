@@ -31,12 +31,13 @@ def claim_team(database: Database, place: Place, team: FantasyTeam, *, alone: bo
     return [other.user_id for other in others]
 
 
-def change_preferences(database: Database, place: Place, change: Callable[[Preferences], Preferences]) -> None:
+def change_preferences(database: Database, place: Place, change: Callable[[Preferences], Preferences]) -> Preferences:
     with database.session() as session:
         manager = rows.find_manager(session, rows.locked_link(session, place), place.user_id)
         changed = change(rows.PREFERENCES_FORMAT.validate_python(manager.preferences))
         manager.preferences = rows.PREFERENCES_FORMAT.dump_python(changed, mode="json")
         session.add(manager)
+    return changed
 
 
 @dataclass

@@ -25,6 +25,7 @@ from bot.extensions.league.forms import Confirmation, LoginButton
 from bot.extensions.league.league_card import league_card
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.linking import Fetched, OccupiedError
+from bot.extensions.league.player_command import PlayerCommand
 from bot.extensions.league.rules_command import RulesCommand
 from bot.extensions.league.team_commands import TeamCommands
 from engine.domain.typed_rules import TypedRules
@@ -37,7 +38,9 @@ admins_only = app_commands.checks.has_permissions(manage_guild=True)
 
 
 @app_commands.guild_only()
-class LeagueCommands(RulesCommand, TeamCommands, group_name="league", group_description="Connect your fantasy league"):
+class LeagueCommands(
+    RulesCommand, TeamCommands, PlayerCommand, group_name="league", group_description="Connect your fantasy league"
+):
     def __init__(self, leagues: Leagues) -> None:
         self.leagues = leagues
 

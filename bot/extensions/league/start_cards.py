@@ -31,7 +31,11 @@ def start_card(start: Start, values: TeamValues) -> Card:
         picks = [_instruction(one, today) for one in start.instructions if one.action == Action.PICK]
         heading = "Best lineup" + " for the week" * (rules.lock.weekly or rules.one_game_a_week)
         lines = _change_lines(start, values)
-        sections = {_HEADINGS[Action.PICK]: picks, heading: _lineup(start.lineup), "No room for": listed(start.no_room_for)}
+        sections = {
+            _HEADINGS[Action.PICK]: picks,
+            heading: _lineup(start.lineup),
+            "No room for": listed(start.no_room_for),
+        }
     sections |= {"On your IR but no longer eligible": listed(start.healthy_on_ir), UNMATCHED: listed(start.unmatched)}
     return Card(f"{plain(start.team)}: {day_name(start.day, today)}", lines, sections, footer(values))
 
@@ -52,7 +56,9 @@ def _change_lines(start: Start, values: TeamValues) -> list[str]:
         return [f"**Nothing to change:** you have no game left to start {'this week' if weekly else 'today'}."]
     lines = [f"**{verb}** {listed(names)[0]}" for verb, names in (("Start", start.start), ("Sit", start.sit)) if names]
     if not start.lineup_known and start.start:
-        lines = [f"**Sit** {listed(start.sit)[0]}, and start the rest." if start.sit else "**Start everyone with a game.**"]
+        lines = [
+            f"**Sit** {listed(start.sit)[0]}, and start the rest." if start.sit else "**Start everyone with a game.**"
+        ]
     if start.lineup_known or start.held_back:
         points = f" · {signed(start.gain)} {unit(rules)}" if not (rules.categories or start.held_back) else ""
         lines += [] if values.game_price else [result_change(rules, start.chance_before, start.chance_after) + points]
@@ -63,7 +69,9 @@ def _reason(start: Start, values: TeamValues) -> list[str]:
     if start.held_back and values.game_price:
         return [f"Your capped games are better spent than on {listed(start.held_back)[0]}."]
     if start.protects:
-        return [f"Sitting {'them' if len(start.held_back) > 1 else listed(start.held_back)[0]} protects {plain(start.protects)}."]
+        return [
+            f"Sitting {'them' if len(start.held_back) > 1 else listed(start.held_back)[0]} protects {plain(start.protects)}."
+        ]
     return [f"{plain(name)}: {injury_status(injury)}" for name, injury in start.injuries.items()]
 
 
@@ -92,11 +100,17 @@ def _instructions(start: Start, today: date) -> dict[str, list[str]]:
 def _instruction(one: Instruction, today: date, slot: str = "") -> str:
     name = f"**{plain(one.player)}**{slot}"
     if one.action == Action.LOCK or one.day is None:
-        return f"{name} {one.score:g} · " + (f"waiting averages {one.expected:.0f}" if one.expected else "no games left")
+        return f"{name} {one.score:g} · " + (
+            f"waiting averages {one.expected:.0f}" if one.expected else "no games left"
+        )
     when = "in this game" if one.playing_now else weekday(one.day, today)
     if one.action == Action.PICK:
         return f"{name} · {when} · {one.expected:.0f} expected"
-    then = f"last game {'is on' if one.playing_now else when}" if one.lock_at is None else f"lock {ceil(one.lock_at)}+ {when}"
+    then = (
+        f"last game {'is on' if one.playing_now else when}"
+        if one.lock_at is None
+        else f"lock {ceil(one.lock_at)}+ {when}"
+    )
     return f"{name}{'' if one.score is None else f' has {one.score:g}'} · {then}"
 
 

@@ -48,13 +48,23 @@ def _headline(move: Move, today: date) -> str:
     ]
     text = ", ".join(steps)
     if move.day > today:
-        return f"For {weekday(move.day, today)}: {text}" if move.claim else f"Wait until {weekday(move.day, today)}: {text}"
+        return (
+            f"For {weekday(move.day, today)}: {text}"
+            if move.claim
+            else f"Wait until {weekday(move.day, today)}: {text}"
+        )
     return text[0].upper() + text[1:]
 
 
 def _gain(plan: WaiverPlan, values: TeamValues, adds: list[Move]) -> list[str]:
     rules, used = values.league.rules, len(adds) - plan.spare_adds_used
-    when = "next week" if plan.periods_ahead else "in week one" if plan.first_day > values.league.forecast.today else "this week"
+    when = (
+        "next week"
+        if plan.periods_ahead
+        else "in week one"
+        if plan.first_day > values.league.forecast.today
+        else "this week"
+    )
     points = "" if rules.categories else f" · {signed(plan.changes[POINTS], 0)}{NO_BREAK}points"
     lines = [result_change(rules, plan.chance_before, plan.chance_after, when) + points]
     swings = [
@@ -64,7 +74,9 @@ def _gain(plan: WaiverPlan, values: TeamValues, adds: list[Move]) -> list[str]:
     lines += [f"Swings {', '.join(swings)}"] if swings else []
     spent = [f"{counted(plan.spare_adds_used, 'spare add')} from this week"] if plan.spare_adds_used else []
     if used or not spent:
-        spent.append(counted(used, "add") if plan.adds_left is None else f"{used} of your {counted(plan.adds_left, 'add')}")
+        spent.append(
+            counted(used, "add") if plan.adds_left is None else f"{used} of your {counted(plan.adds_left, 'add')}"
+        )
     lines.append(f"The plan uses {' and '.join(spent)}.")
     if abs(plan.later_change) >= _NOTABLE:
         lines.append(f"It leaves you {'stronger' if plan.later_change > 0 else 'a little weaker'} for later weeks.")
@@ -93,7 +105,9 @@ def _move(move: Move, values: TeamValues) -> list[str]:
     notes = [
         _days(added, today),
         _per_game(added, values),
-        f"room to start {starts}" if starts < len(added.game_days) - 0.5 and not _one_turn(values) and not added.injury else "",
+        f"room to start {starts}"
+        if starts < len(added.game_days) - 0.5 and not _one_turn(values) and not added.injury
+        else "",
         "" if move.bid is None else f"**bid{NO_BREAK}${move.bid}**",
     ]
     lines = [f"**{verb}** {_who(added)}", "↳ " + " · ".join(filter(None, notes)) + injury_note(added.injury)]

@@ -44,6 +44,11 @@ def dates(league: League, today: date, periods_ahead: int = 0) -> str:
     return " to ".join(days) + (", the last week" if period == league.periods[-1] else "")
 
 
+def weekday(day: date, today: date) -> str:
+    """For use within a sentence."""
+    return "today" if day == today else f"{day:%A}" if (day - today).days < 7 else day_name(day, today)
+
+
 def unit(rules: LeagueRules) -> str:
     return "category value" if rules.categories else "points"
 

@@ -66,7 +66,9 @@ class _Week:
         self._games = np.isfinite(ahead.tips[rows][:, days]) & fit
         self._chance = ahead.chance[rows][:, days] * fit
         self._points = table.games.expected(ahead.stat_lines[:, days])[rows, :, 0]
-        self._live = (rest_of_season(forecast).tips[rows][:, days] <= forecast.now.timestamp()).any(axis=1) & (rows >= 0)
+        self._live = (rest_of_season(forecast).tips[rows][:, days] <= forecast.now.timestamp()).any(axis=1) & (
+            rows >= 0
+        )
         self._std = np.sqrt(table.games.variance[rows, 0] + 1)
         self._waiting = waiting_values(self._chance, self._points, self._std)
 

@@ -121,5 +121,7 @@ def _lineup(search: LineupSearch, seats: Seats) -> list[Starter]:
 def _next_due(values: TeamValues) -> datetime | None:
     """The first tip-off of the next turn, unless the league has ended by then."""
     league = values.league
-    tips = rest_of_season(league.forecast).tips[:, [day for span in values.table.spans[league.turn + 1 :][:1] for day in span]]
+    tips = rest_of_season(league.forecast).tips[
+        :, [day for span in values.table.spans[league.turn + 1 :][:1] for day in span]
+    ]
     return datetime.fromtimestamp(np.nanmin(tips), UTC) if np.isfinite(tips).any() else None
