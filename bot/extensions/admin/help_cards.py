@@ -37,6 +37,7 @@ def help_card() -> Card:
             "**/league claim** your team",
             "**/league paste** a page from Yahoo or any site",
             "**/league move** record an add or drop",
+            "**/league player** keep, avoid or back on a day",
             "**/league show** its rules, as I have them",
             "**/week** your games left and totals",
             "**/start** today's best lineup",

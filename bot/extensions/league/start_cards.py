@@ -69,9 +69,8 @@ def _reason(start: Start, values: TeamValues) -> list[str]:
     if start.held_back and values.game_price:
         return [f"Your capped games are better spent than on {listed(start.held_back)[0]}."]
     if start.protects:
-        return [
-            f"Sitting {'them' if len(start.held_back) > 1 else listed(start.held_back)[0]} protects {plain(start.protects)}."
-        ]
+        whom = "them" if len(start.held_back) > 1 else plain(start.held_back[0])
+        return [f"Sitting {whom} protects {plain(start.protects)}."]
     return [f"{plain(name)}: {injury_status(injury)}" for name, injury in start.injuries.items()]
 
 
@@ -111,7 +110,7 @@ def _instruction(one: Instruction, today: date, slot: str = "") -> str:
         if one.lock_at is None
         else f"lock {ceil(one.lock_at)}+ {when}"
     )
-    return f"{name}{'' if one.score is None else f' has {one.score:g}'} · {then}"
+    return f"{name} · {then}" if one.score is None else f"{name} · pass on {one.score:g}; {then}"
 
 
 def _lineup(lineup: list[Starter]) -> list[str]:

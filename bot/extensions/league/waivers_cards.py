@@ -47,13 +47,9 @@ def _headline(move: Move, today: date) -> str:
         if name
     ]
     text = ", ".join(steps)
-    if move.day > today:
-        return (
-            f"For {weekday(move.day, today)}: {text}"
-            if move.claim
-            else f"Wait until {weekday(move.day, today)}: {text}"
-        )
-    return text[0].upper() + text[1:]
+    if move.day > today and not move.claim:
+        return f"Wait until {weekday(move.day, today)}: {text}"
+    return text[0].upper() + text[1:] + (f", to clear {weekday(move.day, today)}" if move.claim else "")
 
 
 def _gain(plan: WaiverPlan, values: TeamValues, adds: list[Move]) -> list[str]:
@@ -114,8 +110,9 @@ def _move(move: Move, values: TeamValues) -> list[str]:
     lines += [f"↳ {reason}"] if (reason := _reason(move, added)) else []
     if dropped is None:
         return [*lines, "↳ No drop: you have an open spot"]
-    cost = f"{counted(len(dropped.game_days), 'game')} left, {_per_game(dropped, values)}"
-    return [*lines, f"↳ **Drop** {plain(dropped.name)} · {cost}{injury_note(dropped.injury)}"]
+    games = counted(len(dropped.game_days), "game") if dropped.game_days else "no games"
+    cost = f"{games} left, {_per_game(dropped, values)}{injury_note(dropped.injury)}"
+    return [*lines, f"↳ **Drop** {plain(dropped.name)} · {cost}"]
 
 
 def _reason(move: Move, added: PlayerWeek) -> str:

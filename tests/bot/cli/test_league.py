@@ -15,10 +15,15 @@ def test_a_folder_of_rosters_is_a_league(run, data_dir, forecast, tmp_path):
     league = ("--host", "pasted", "--id", folder, "--scoring", "yahoo", "--slots", "Flx Flx BNx2")
     asked = (*league, "--team", "mine", "--json")
     lineup = run("league", "start", *asked)
-    assert lineup.keys() == {"start", "sit"} and lineup["start"] and set(lineup["start"]) <= set(mine)
-    [move] = run("league", "waivers", *asked, "--teams", 2)["moves"]
-    assert move == {"day": "2025-01-15", "add": move["add"], "drop": move["drop"], "to_ir": None}
-    assert move["drop"] in mine[:4] and move["add"] not in (*mine[:4], theirs[0])
+    assert lineup.keys() >= {"start", "sit"} and lineup["start"] and set(lineup["start"]) <= set(mine)
+    moves = run("league", "waivers", *asked, "--teams", 2)["moves"]
+    assert moves[0]["day"] == "2025-01-15" and all(one.keys() >= {"day", "add", "drop", "to_ir"} for one in moves)
+    move = next(one for one in moves if one["add"] and one["drop"] in mine[:4])
+    assert move["add"] not in (*mine[:4], theirs[0])
+    wishes = ("--keep", move["drop"], "--avoid", move["add"], "--back", f"{mine[0]}=Jan 17")
+    moves = run("league", "waivers", *asked, "--teams", 2, *wishes)["moves"]
+    assert moves and all(one["drop"] != move["drop"] and one["add"] != move["add"] for one in moves)
+    assert "has passed" in run("league", "start", *asked, "--back", f"{mine[0]}=Jan 2")
     chances = run("league", "matchup", *asked, "--opponent", "Theirs")
     assert chances.keys() == {"win_probability", "tie_probability"} and chances["win_probability"] > 0.8
     assert "✏️ UTIL\xa0×2, bench\xa0×2" in run("league", "show", *league)

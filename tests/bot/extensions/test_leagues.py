@@ -121,7 +121,7 @@ async def test_sleeper_counts_one_game_and_says_whether_to_lock(server, loopback
     await server.ask("league claim", team="Early")
     first, second, *_ = draft(forecast, 2, 6)[0]
     advice = text_of(await server.ask("start"))
-    assert f"**Lock** {first.name}'s 80" in advice and f"**Wait on** {second.name}'s 3" in advice
+    assert f"**{first.name}** 80 · " in advice and f"**{second.name}** · pass on 3;" in advice
     assert "**Start**" in advice and not re.search(rf"Sit\*\* .*{first.name}", advice)
     assert "one game each" in text_of(await server.ask("week"))
     assert "83 now" in text_of(await server.ask("matchup"))

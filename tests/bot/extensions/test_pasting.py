@@ -41,7 +41,7 @@ async def test_a_paste_is_corrected_and_kept_current(server, rosters):
     label = waivers.components[0]["components"][0]["label"]
     await server.member.click(waivers, label=label)
     name = label.removeprefix("Taken: ")
-    assert f"\n{name}" not in text_of(await server.ask("waivers"))
+    assert name not in text_of(await server.ask("waivers"))
 
 
 async def test_a_page_gets_in_as_a_file_or_a_message_and_can_go_to_another_team(server, rosters):
