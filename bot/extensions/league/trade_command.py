@@ -1,31 +1,60 @@
 """/trade."""
 
+from typing import Literal
+
 from discord import app_commands
 from discord.app_commands import Range
 from discord.ext.commands import Cog
 
 from bot.cards.card import Card
+from bot.chat.embeds import Reply
 from bot.chat.options import cooldown
+from bot.chat.pages import paged
 from bot.chat.replies import Interaction
-from bot.extensions.league import cards
-from bot.extensions.league.advice_commands import answer_from_valuation
+from bot.extensions.league.asking import advise
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.membership import Membership
-from engine.advice.league.moves import weigh_trade
-from engine.advice.league.valuation import Valuation
+from bot.extensions.league.options import FantasyTeamName
+from bot.extensions.league.rankings_cards import rankings_cards
+from bot.extensions.league.team_cards import team_card
+from bot.extensions.league.trade_cards import offer_cards, trade_card
+from bot.extensions.league.week_cards import week_card
+from engine.advice.league.player_rankings import Horizon, rank_players
+from engine.advice.league.team_report import team_report
+from engine.advice.league.trade import Talks, weigh_trade
+from engine.advice.league.trade_search import find_trades
+from engine.advice.league.week_schedule import team_week
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.domain.names import split_names
+from engine.domain.typed_rules import parse_punts
+from engine.forecast.current import Forecast
 
 
 class TradeCommand(Cog):
     def __init__(self, leagues: Leagues) -> None:
         self.leagues = leagues
 
-    @app_commands.command(description="What a trade does to both teams for the rest of the season")
-    @app_commands.describe(give="Your players, with commas between", get="Theirs")
+    @app_commands.command(description="Weigh a trade for both sides, or leave a side empty to find one")
+    @app_commands.describe(
+        give="Your players, with commas between. Type a pick like 2027 1st",
+        get="Their players and picks",
+        partner="The other team, to search only there or when you get only picks",
+    )
     @app_commands.guild_only()
     @cooldown(uses=10, seconds=60)
-    async def trade(self, interaction: Interaction, give: Range[str, 1, 300], get: Range[str, 1, 300]) -> None:
-        def card(membership: Membership, values: Valuation) -> Card:
-            return cards.trade_card(weigh_trade(values, membership.team(), split_names(give), split_names(get)), values)
+    async def trade(
+        self,
+        interaction: Interaction,
+        give: Range[str, 1, 300] | None = None,
+        get: Range[str, 1, 300] | None = None,
+        partner: FantasyTeamName | None = None,
+    ) -> None:
+        def card(membership: Membership, forecast: Forecast) -> Card | Reply:
+            values, other = membership.values(forecast), membership.team(partner) if partner else None
+            talks = Talks(values, membership.preferences, membership.punts_by_team)
+            sent, received = split_names(give or ""), split_names(get or "")
+            if sent and received:
+                return trade_card(weigh_trade(talks, sent, received, other), values)
+            return paged(offer_cards(find_trades(talks, sent, received, other), values), interaction.user.id)
 
-        await answer_from_valuation(self.leagues, interaction, card, private=True)
+        await advise(interaction, self.leagues, card, private=True)

@@ -1,26 +1,48 @@
 """/week."""
 
+from typing import Literal
+
 from discord import app_commands
+from discord.app_commands import Range
 from discord.ext.commands import Cog
 
+from bot.cards.card import Card
+from bot.chat.embeds import Reply
+from bot.chat.options import cooldown
+from bot.chat.pages import paged
 from bot.chat.replies import Interaction
-from bot.extensions.league import cards
-from bot.extensions.league.advice_commands import answer_from_valuation
+from bot.extensions.league.asking import advise
 from bot.extensions.league.leagues import Leagues
+from bot.extensions.league.membership import Membership
 from bot.extensions.league.options import FantasyTeamName
-from engine.advice.league.week import team_week
+from bot.extensions.league.rankings_cards import rankings_cards
+from bot.extensions.league.team_cards import team_card
+from bot.extensions.league.trade_cards import offer_cards, trade_card
+from bot.extensions.league.week_cards import week_card
+from engine.advice.league.player_rankings import Horizon, rank_players
+from engine.advice.league.team_report import team_report
+from engine.advice.league.trade import Talks, weigh_trade
+from engine.advice.league.trade_search import find_trades
+from engine.advice.league.week_schedule import team_week
+from engine.advice.valuation.league_forecast import LeagueForecast
+from engine.domain.names import split_names
+from engine.domain.typed_rules import parse_punts
+from engine.forecast.current import Forecast
 
 
 class WeekCommand(Cog):
     def __init__(self, leagues: Leagues) -> None:
         self.leagues = leagues
 
-    @app_commands.command(description="Your players' games left this week, and their projected totals")
-    @app_commands.describe(team="By default, yours")
+    @app_commands.command(description="Your games by player and by day, light nights and the playoff schedule")
+    @app_commands.describe(team="By default, yours", weeks_ahead="1 for next week. By default, this week")
     @app_commands.guild_only()
-    async def week(self, interaction: Interaction, team: FantasyTeamName | None = None) -> None:
-        await answer_from_valuation(
-            self.leagues,
-            interaction,
-            lambda membership, values: cards.week_card(team_week(values, membership.team(team)), values),
-        )
+    async def week(
+        self, interaction: Interaction, team: FantasyTeamName | None = None, weeks_ahead: Range[int, 0, 30] = 0
+    ) -> None:
+        def card(membership: Membership, forecast: Forecast) -> Card:
+            shown = membership.team(team)
+            league = LeagueForecast(forecast, membership.league, membership.preferences.back_on)
+            return week_card(team_week(league, shown, weeks_ahead), league)
+
+        await advise(interaction, self.leagues, card)
