@@ -14,6 +14,7 @@ from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obsta
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
 from bot.extensions.league.rankings_command import RankingsCommand
 from bot.extensions.league.start_command import StartCommand
+from bot.extensions.league.team_report_command import TeamReportCommand
 from bot.extensions.league.trade_command import TradeCommand
 from bot.extensions.league.waivers_command import WaiversCommand
 from bot.extensions.league.week_command import WeekCommand
@@ -29,6 +30,7 @@ async def setup(bot: SixthMan) -> None:
     await bot.add_cog(MatchupCommand(leagues))
     await bot.add_cog(WaiversCommand(leagues))
     await bot.add_cog(TradeCommand(leagues))
+    await bot.add_cog(TeamReportCommand(leagues))
     await bot.add_cog(RankingsCommand(leagues))
     bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.

@@ -35,7 +35,7 @@ class Leagues:
         with self.database.session() as session:
             link, server = rows.find_link(session, place), read_server(session, place.guild_id)
             manager = rows.find_manager(session, link, place.user_id)
-            pasted = None if link.hosted else pasted_of(link)
+            pasted, managers = None if link.hosted else pasted_of(link), rows.managers_of(session, link)
         typed = rows.RULES_FORMAT.validate_python(link.rules)
         if pasted is None:
             league = with_typed_rules(self.copies.league(link, forecast, fresh_for), typed, forecast.nba)
@@ -49,6 +49,11 @@ class Leagues:
             rows.PREFERENCES_FORMAT.validate_python(manager.preferences),
             link.hosted,
             replace(place, number=link.number),
+            {
+                team.key: rows.PREFERENCES_FORMAT.validate_python(one.preferences).punts
+                for one in managers
+                if (team := (pasted or league).team(one.team_key))
+            },
         )
 
     def set_rules(self, place: Place, typed: TypedRules, forecast: Forecast) -> League:

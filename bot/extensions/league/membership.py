@@ -1,6 +1,7 @@
 """A league as one member sees it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from bot.app.state.leagues import Place
 from engine.advice.league.preferences import Preferences, team_values
@@ -18,6 +19,8 @@ class Membership:
     hosted: bool
     # With the league's number, so that a later click means the same league.
     place: Place
+    # By team's key, every manager's, for weighing his side of a trade. They are never shown.
+    punts_by_team: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
 
     @property
     def punts(self) -> list[str]:

@@ -1,5 +1,7 @@
 """The pages of /rankings."""
 
+from itertools import chain
+
 from bot.cards.card import Card
 from bot.cards.words import plain, signed
 from bot.extensions.league.wording import NO_BREAK, dates, injury_note, league_footer, unit, unseen_teams_note
@@ -19,7 +21,7 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
     about = f"{unit(rules).capitalize()} over a replacement player"
     about += ", with later seasons." if rankings.horizon == Horizon.DYNASTY else "."
 
-    def row(number: int, one: Ranked) -> str:
+    def row(number: int, one: Ranked) -> list[str]:
         per_game = signed(one.per_game) if rules.categories else f"{one.per_game:.1f}"
         games = f"{one.games:.{one.games < 5:d}f} {'weeks' if rules.one_game_a_week and rankings.scheduled else 'games'}"
         holder = one.holder or ("free agent" if one.free else "")
@@ -28,12 +30,13 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
             ", ".join(one.strengths),
             plain(holder) if league.league.teams and not free_only else "",
         ]
-        return (
+        return [
             f"**{number}. {plain(one.player)}** {one.nba_team}{NO_BREAK}{'/'.join(one.positions)} · "
-            f"**{signed(one.value, 0)}**\n{' · '.join(filter(None, details))}{injury_note(one.injury)}"
-        )
+            f"**{signed(one.value, 0)}**",
+            " · ".join(filter(None, details)) + injury_note(one.injury),
+        ]
 
-    rows = [row(*pair) for pair in enumerate(rankings.players, 1)] or ["No player fits."]
+    rows = [row(*pair) for pair in enumerate(rankings.players, 1)] or [["No player fits."]]
     title, notes = f"{'Free agents' if free_only else 'Rankings'}: {when}", unseen_teams_note(league.league) * free_only
     footer = league_footer(league.league, league.forecast, *rankings.punts)
-    return [Card(title, [about, *rows[at : at + page], *notes], footer=footer) for at in range(0, len(rows), page)]
+    return [Card(title, [about, *chain(*rows[at : at + page]), *notes], footer=footer) for at in range(0, len(rows), page)]

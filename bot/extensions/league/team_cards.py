@@ -36,11 +36,11 @@ class CategoryChart(CanvasChart):
 
 def team_card(report: TeamReport, values: TeamValues) -> Card:
     league, upgrade = values.league, report.upgrade
-    steps = []
+    steps: list[str] = []
     if upgrade:
         drop = f", drop {plain(upgrade.drop)}" if upgrade.drop else ""
         gain = result_change(league.rules, report.later, upgrade.later, "a week")
-        steps.append(f"**Add {plain(upgrade.add)}{drop}.**\n{gain}")
+        steps.append(f"**Add {plain(upgrade.add)}{drop}.** {gain}")
     if report.punt:
         steps.append(f"**Punt {report.punt}.** You rarely win it. Tell me with /league punt.")
     if report.target:

@@ -51,6 +51,7 @@ def _side(side: TradeSide, values: TeamValues) -> list[str]:
         lines.append(f"Later seasons: **{signed(side.later_seasons)}**{NO_BREAK}weeks won")
     lines += [f"Fill the spot with {names}" for names in listed(side.adds)]
     lines += [f"Drop {names} to make room" for names in listed(side.drops)]
+    lines += ["This breaks the league's limit at a position."] * side.over_position_limit
     if rules.categories:
         return [*lines, f"A week: {category_changes(side.per_week)}"]
     return [*lines, f"{signed(sum(side.per_week.values()), 0)} points a week"]

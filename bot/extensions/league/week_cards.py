@@ -27,7 +27,7 @@ def week_card(week: Week, league: LeagueForecast) -> Card:
         "Players": list(map(_player, week.players)),
         "Locked out of this week's lineup": listed(week.locked_out),
         "Still to come": [category_amounts(week.categories)] if week.categories else [],
-        "By day": list(map(_night, week.nights)),
+        "By day": [line for night in week.nights for line in _night(night)],
         "Playoff games, by round": _playoffs(week.players),
         UNMATCHED: listed(week.unmatched),
     }
@@ -41,9 +41,9 @@ def _player(player: PlayerWeek) -> str:
     return f"**{player.mean:.0f}** {plain(player.player)} · {games}{in_hand}"
 
 
-def _night(night: Night) -> str:
-    line = f"**{night.day:%a} {night.day.day}** {night.playing} playing · {counted(night.nba_games, 'NBA game')}"
-    return line + (f"\nNo room for {listed(night.no_room)[0]}" if night.no_room else "")
+def _night(night: Night) -> list[str]:
+    line = f"**{night.day:%a} {night.day.day}** · {night.playing} of yours · {counted(night.nba_games, 'NBA game')}"
+    return [line, *(f"No room for {names}" for names in listed(night.no_room))]
 
 
 def _playoffs(players: list[PlayerWeek]) -> list[str]:

@@ -11,11 +11,16 @@ from engine.forecast.later_seasons import regular_season_left
 # After this many games, his averages count as much as where he was drafted.
 GAMES_TO_FORGET_ADP = 12
 # Managers want more than the sum of two lesser players for a star.
-STAR_PREMIUM = 1.2
+STAR_PREMIUM = 1.3
+# Nobody marks a player down who is to play this share of the usual games.
+HEALTHY_SHARE = 0.8
 
 
-def reputations(league: LeagueForecast) -> np.ndarray:
-    """[row]: over replacement by ADP and season averages, less for games that he is to miss. A package's is the sum."""
+def reputations(league: LeagueForecast, kept: np.ndarray) -> np.ndarray:
+    """[row]: over replacement by ADP and season averages, less for a long absence. A package's is the sum.
+
+    `kept` is `keeper_values`, which stands for the dynasty rankings that we do not have.
+    """
     forecast, games = league.forecast, league.table.games
     lines, played, adp = forecast.derived.get_or_make((reputations, forecast.today), lambda: _records(forecast))
     average = (lines @ games.stat_weights + games.bonuses) @ games.value_weights
@@ -23,8 +28,10 @@ def reputations(league: LeagueForecast) -> np.ndarray:
     by_adp = np.where(np.isnan(adp), average, np.interp(np.nan_to_num(adp), 1 + np.arange(len(ranked)), ranked))
     per_game = by_adp + (average - by_adp) * played / (played + GAMES_TO_FORGET_ADP)
     level = ranked[min(len(league.rosters) * league.rules.roster_size, len(ranked) - 1)]
-    worth = np.append((per_game - level).clip(min=0), 0) * value_over_replacement(league).games
-    return worth**STAR_PREMIUM
+    to_play = value_over_replacement(league).games
+    fit = (to_play / max(HEALTHY_SHARE * float(np.median(to_play[:-1][games.drafted])), 1e-9)).clip(max=1)
+    worth = np.append((per_game - level).clip(min=0), 0) * fit
+    return (worth / max(worth.max(), 1e-9) + kept / max(kept.max(), 1e-9)) ** STAR_PREMIUM
 
 
 def _records(forecast: Forecast) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

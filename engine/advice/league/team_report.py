@@ -116,7 +116,8 @@ def _rank(by_team: np.ndarray, team: int) -> int:
 def _weakest_spot(trader: Trader) -> tuple[str | None, Upgrade | None]:
     """The player who would be missed least for the rest of the season, and any free agent who clearly beats him."""
     league, roster, keep = trader.league, trader.team.roster, trader.preferences.keep
-    spots = [spot for spot in trader.droppable(roster) if spot.athlete_id not in keep]
+    # Whether to hold, shelve or drop a hurt player is for /waivers, which knows the IR slots.
+    spots = [spot for spot in trader.droppable(roster) if spot.athlete_id not in {*keep, *league.forecast.news.hurt}]
     spots = sorted(spots, key=lambda spot: trader.linear_worth[league.row(spot)])[:DROPS_TRIED]
     without: list[list[Rostered]] = [[one for one in roster if one != spot] for spot in spots]
     drop = spots[trader.gains(without).argmax()] if spots else None
@@ -146,7 +147,7 @@ def _target(trader: Trader) -> tuple[str, str] | None:
     if not held or (deadline and league.forecast.today > deadline):
         return None
     rows = np.array([league.row(spot) for spot, _ in held])
-    worth, price = trader.linear_worth[rows], reputations(league)[rows]
+    worth, price = trader.linear_worth[rows], reputations(league, trader.kept)[rows]
     # What he is worth to us, beyond the player whom the usual rankings put level with him.
     edge = worth - np.sort(worth)[price.argsort().argsort()]
     spot, team = held[int(np.where(worth >= np.median(worth), edge, -np.inf).argmax())]

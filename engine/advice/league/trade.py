@@ -64,6 +64,7 @@ class TradeSide:
     # To fill the spots that it opens, or to make room.
     adds: list[str]
     drops: list[str]
+    over_position_limit: bool
     before: Chances
     after: Chances
     # In periods won, with the title as in `Prospects.worth`: in all, and the part that falls in later seasons.
@@ -178,6 +179,7 @@ class Trader:
             received.names,
             [spot.name for spot in adds],
             [spot.name for spot in drops],
+            self.breaks_position_limit(roster),
             _chances(self.before),
             _chances(after),
             gain,

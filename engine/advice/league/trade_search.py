@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.advice.league.reputation import reputations
-from engine.advice.league.trade import Package, Talks, Trade, Trader, Verdict
+from engine.advice.league.trade import EVEN_CHANCE, Package, Talks, Trade, Trader, Verdict
 from engine.advice.valuation.over_replacement import value_over_replacement
 from engine.advice.valuation.player_table import NOBODY
 from engine.core.errors import InputError
@@ -16,10 +16,12 @@ from engine.domain.league import FantasyTeam, Rostered
 from engine.domain.league_rules import Keeping
 
 # By reputation, a rival must get at least this share of what he gives.
-FAIR_SHARE = 0.85
+FAIR_SHARE = 0.95
 # Over all partners, how many offers pass the linear screen to be valued exactly.
 VALUED = 600
-SHOWN, PER_PARTNER, PER_PLAYER = 6, 2, 2
+# An opened spot is counted on to get the free agent of this rank.
+LIKELY_ADD = 4
+SHOWN, PER_PARTNER, PER_PLAYER, PER_SHAPE = 6, 2, 2, 3
 
 Players = tuple[Rostered, ...]
 
@@ -44,12 +46,9 @@ def find_trades(
     if not teams or (received.players and not partner):
         raise InputError("I need the other team's roster to find a trade. Add it with /league paste.")
 
-    fame = reputations(league)
+    fame = reputations(league, talks.ours.kept)
     # A player who is no better than a free agent only pads an offer.
     useful = (value_over_replacement(league).value > 0) | (talks.ours.kept > 0)
-    if league.rules.keeping == Keeping.DYNASTY:
-        # Dynasty rankings are mostly about later seasons, in which ours are the only ones that we have.
-        fame = fame / max(fame.max(), 1e-9) + talks.ours.kept / max(talks.ours.kept.max(), 1e-9)
     gives = _packages(talks.ours, useful, sent.players, talks.preferences.keep)
     offers: list[_Offer] = []
     for rival in map(talks.rival, teams):
@@ -57,18 +56,20 @@ def find_trades(
         offers += _best_offers(talks.ours, rival, gives, gets, fame, min(VALUED // len(teams), VALUED // 3))
 
     found: list[Trade] = []
-    uses: Counter[Rostered | Trader] = Counter()
+    uses: Counter[Rostered | Trader | int] = Counter()
     for offer in sorted(offers, key=lambda offer: -offer.gain):
         players = {*offer.give, *offer.get} - {*sent.players, *received.players}
-        if any(uses[one] >= PER_PLAYER for one in players) or (len(teams) > 1 and uses[offer.rival] >= PER_PARTNER):
+        shape = len(offer.give) - len(offer.get)
+        same_partner = len(teams) > 1 and uses[offer.rival] >= PER_PARTNER
+        if same_partner or uses[shape] >= PER_SHAPE or any(uses[one] >= PER_PLAYER for one in players):
             continue
         trade = talks.weigh(offer.rival, Package(offer.give), Package(offer.get))
-        uses.update([*players, offer.rival])
+        uses.update([*players, offer.rival, shape])
         if trade.sides[0].verdict == Verdict.ACCEPT and trade.sides[1].gain > 0:
             found.append(trade)
-        if len(found) == SHOWN or trade.sides[0].verdict != Verdict.ACCEPT:
+        if len(found) == SHOWN:
             break
-    return sorted(found, key=lambda trade: -trade.sides[0].gain)
+    return found
 
 
 def _packages(trader: Trader, useful: np.ndarray, named: Players, barred: frozenset[int]) -> list[Players]:
@@ -103,7 +104,7 @@ def _best_offers(
     deals = [(gives[give], gets[get]) for give, get in pairs]
     deals = [deal for deal, gain in zip(deals, _gains(rival, [deal[::-1] for deal in deals]), strict=True) if gain > 0]
     for deal, gain in zip(deals, _gains(ours, deals), strict=True):
-        if gain > 0:
+        if gain > EVEN_CHANCE * len(ours.league.periods):
             yield _Offer(gain, rival, *deal)
 
 
@@ -116,12 +117,20 @@ def _screen(trader: Trader, sent: np.ndarray, received: np.ndarray, opened: np.n
 
 
 def _gains(trader: Trader, deals: Sequence[tuple[Players, Players]]) -> list[float]:
-    """For each pair of players sent and received, with the add or drop chosen by linear worth."""
-    best_free = [trader.league.spot(row) for row in trader.free_agents[:1]]
-    rosters = []
-    for sent, received in deals:
-        roster, opened = trader.exchanged(sent, received)
+    """For each pair of players sent and received, with the add or drop chosen by linear worth.
+
+    A trade gets no credit for what waivers would do as well: replacing the worst player, or adding the best free one.
+    """
+    free = [trader.league.spot(row) for row in trader.free_agents[:LIKELY_ADD]]
+
+    def without_worst(roster: Sequence[Rostered], count: int) -> list[Rostered]:
         least = sorted(trader.droppable(roster), key=lambda spot: trader.linear_worth[trader.league.row(spot)])
-        rosters.append([spot for spot in roster if spot not in least[: max(0, -opened)]] + best_free[: max(0, opened)])
-    legal = [not trader.breaks_position_limit(roster) for roster in rosters]
-    return np.where(legal, trader.gains(rosters), -np.inf).tolist() if deals else []
+        return [spot for spot in roster if spot not in least[:count]]
+
+    swaps = [trader.exchanged(*deal) for deal in deals]
+    rosters = [without_worst(roster, max(0, -opened)) + free[-1:] * max(0, opened) for roster, opened in swaps]
+    *gains, by_waivers = trader.gains([*rosters, without_worst(trader.team.roster, 1) + free[:1]]).tolist()
+    return [
+        -np.inf if trader.breaks_position_limit(roster) else gain - max(0, by_waivers) * (opened < 0)
+        for gain, roster, (_, opened) in zip(gains, rosters, swaps, strict=True)
+    ]

@@ -41,8 +41,9 @@ async def test_every_command_answers_from_one_fetch(server, loopback, forecast, 
         "waivers": ({}, "Waivers for Team 1"),
         "trade": (
             {"give": f"{mine[0].name}, {mine[1].name}", "get": theirs[12].name},
-            "Team 1: −.*Fills the spot.*Team 2: \\+.*Has to drop",
+            "Decline.*Fill the spot.*Team 2: gains.*to make room",
         ),
+        "team": ({}, r"Your roster is #\d of 5"),
         "rankings": ({"position": "C"}, r"1\. .*Team \d"),
     }
     for command, (options, pattern) in expected.items():
