@@ -23,7 +23,9 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
 
     def row(number: int, one: Ranked) -> list[str]:
         per_game = signed(one.per_game) if rules.categories else f"{one.per_game:.1f}"
-        games = f"{one.games:.{one.games < 5:d}f} {'weeks' if rules.one_game_a_week and rankings.scheduled else 'games'}"
+        games = (
+            f"{one.games:.{one.games < 5:d}f} {'weeks' if rules.one_game_a_week and rankings.scheduled else 'games'}"
+        )
         holder = one.holder or ("free agent" if one.free else "")
         details = [
             f"{per_game} × {games}".replace(" ", NO_BREAK),
@@ -39,4 +41,6 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
     rows = [row(*pair) for pair in enumerate(rankings.players, 1)] or [["No player fits."]]
     title, notes = f"{'Free agents' if free_only else 'Rankings'}: {when}", unseen_teams_note(league.league) * free_only
     footer = league_footer(league.league, league.forecast, *rankings.punts)
-    return [Card(title, [about, *chain(*rows[at : at + page]), *notes], footer=footer) for at in range(0, len(rows), page)]
+    return [
+        Card(title, [about, *chain(*rows[at : at + page]), *notes], footer=footer) for at in range(0, len(rows), page)
+    ]

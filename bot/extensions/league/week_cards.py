@@ -15,9 +15,10 @@ def week_card(week: Week, league: LeagueForecast) -> Card:
     if not games and not any(player.in_hand for player in week.players):
         empty = "None of these players has a game left this week." if week.players else "This roster is empty."
         return Card(title, [empty], {UNMATCHED: listed(week.unmatched)}, footer)
-    lines = [f"**{week.total:.0f} {unit(rules)}** " + (
-        "in all, one game each" if rules.one_game_a_week else f"from {counted(games, 'game')}"
-    )]
+    lines = [
+        f"**{week.total:.0f} {unit(rules)}** "
+        + ("in all, one game each" if rules.one_game_a_week else f"from {counted(games, 'game')}")
+    ]
     if week.startable < 0.99 * week.total:
         lines.append(f"Your slots have room for {week.startable:.0f} of that.")
     light = [f"{night.day:%a}" for night in week.nights if night.light]

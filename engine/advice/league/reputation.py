@@ -41,4 +41,8 @@ def _records(forecast: Forecast) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     table = snapshot.seasons.table[["athlete_id", "season", "games", *STATS]].sort_values("season")
     latest = table.drop_duplicates("athlete_id", keep="last").set_index("athlete_id").reindex(ids).fillna(0)
     adp = snapshot.adp[snapshot.adp.season == season].groupby("athlete_id").adp.mean().reindex(ids)
-    return latest[list(STATS)].to_numpy(float), (latest.games * (latest.season == season)).to_numpy(), adp.to_numpy(float)
+    return (
+        latest[list(STATS)].to_numpy(float),
+        (latest.games * (latest.season == season)).to_numpy(),
+        adp.to_numpy(float),
+    )

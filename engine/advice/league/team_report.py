@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.advice.league.preferences import NO_PREFERENCES, Preferences
 from engine.advice.league.reputation import reputations
-from engine.advice.league.trade import EVEN_CHANCE, Trader
+from engine.advice.league.trade import Trader
 from engine.advice.valuation.over_replacement import value_over_replacement
 from engine.advice.valuation.player_table import NOBODY
 from engine.advice.valuation.slot_shares import position_bits
@@ -98,7 +98,7 @@ def team_report(values: TeamValues, preferences: Preferences = NO_PREFERENCES) -
         float(trader.before.later),
         _rank(chances.mean(axis=1), us),
         sorted(strengths, key=lambda one: (-(one.chance or 0), one.rank)),
-        {spot.name: hurt[spot.athlete_id] for spot in team.roster if spot.athlete_id in hurt},
+        {spot.name: hurt[spot.athlete_id or 0] for spot in team.roster if spot.athlete_id in hurt},
         float(games[us]) if has_playoffs else None,
         _rank(games, us) if has_playoffs else None,
         league.measures.categories[worst] if emerged and room_to_punt else None,
@@ -129,7 +129,7 @@ def _weakest_spot(trader: Trader) -> tuple[str | None, Upgrade | None]:
     if not rosters or (full and not drop) or league.league.adds_left(trader.team) == 0:
         return name, None
     gains = trader.gains(rosters)
-    if gains.max() <= EVEN_CHANCE * len(league.periods):
+    if gains.max() <= trader.even_within():
         return name, None
     best = rosters[gains.argmax()]
     after = trader.values.prospects(trader.values.roster_totals(league.rows(best), trader.first_turn))

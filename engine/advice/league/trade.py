@@ -100,9 +100,9 @@ class Trader:
     def linear_worth(self) -> np.ndarray:
         """[row]: roughly what holding him is worth, were there room to start him in every game."""
         turns, rules = slice(self.first_turn, None), self.league.rules
-        season = np.vecdot(
-            self.values.worth(np.arange(len(self.kept)), turns), self.league.table.use[:, turns]
-        ).astype(float)
+        season = np.vecdot(self.values.worth(np.arange(len(self.kept)), turns), self.league.table.use[:, turns]).astype(
+            float
+        )
         own = np.sort(self.kept[self.values.rows])[::-1]
         last_kept = own[rules.keepers] if 0 < rules.keepers < len(own) else 0
         return season + (self.kept - last_kept).clip(min=0)
@@ -147,6 +147,11 @@ class Trader:
         )
         return any(now[position] > max(most, was[position]) for position, most in limits.items())
 
+    def even_within(self, players: Sequence[Rostered] = (), picks: float = 0) -> float:
+        """The gain that is too small to trust, in a move of these players and of picks of this worth."""
+        later = picks + sum(float(self.kept[self.league.row(spot)]) for spot in players)
+        return EVEN_CHANCE * len(self.league.periods) + EVEN_LATER * later / 2
+
     def side(self, sent: Package, received: Package) -> TradeSide:
         """An opened spot goes to the free agent who helps most, and a full roster drops whom it misses least."""
         values, (roster, opened) = self.values, self.exchanged(sent.players, received.players)
@@ -170,8 +175,7 @@ class Trader:
         picks_out, picks_in = (sum(pick_worth(values, pick) for pick in one.picks) for one in (sent, received))
         later = self._kept_worth(roster) - self._kept_today + picks_in - picks_out
         gain = float(after.worth - self.before.worth) + later
-        moved = sum(self.kept[self.league.row(spot)] for spot in (*sent.players, *received.players))
-        even = EVEN_CHANCE * len(self.league.periods) + EVEN_LATER * (moved + picks_in + picks_out) / 2
+        even = self.even_within((*sent.players, *received.players), picks_in + picks_out)
         return TradeSide(
             self.team.name,
             Verdict.EVEN if abs(gain) <= even else Verdict.ACCEPT if gain > 0 else Verdict.DECLINE,
@@ -249,7 +253,10 @@ class Talks:
         return regular_season_left(self.values.league.forecast)[0]
 
     def _read(self, typed: Sequence[str]) -> Package:
-        if len(typed) > 2 * MOST_TRADED or len(names := self.values.league.forecast.players.rejoin(typed)) > MOST_TRADED:
+        if (
+            len(typed) > 2 * MOST_TRADED
+            or len(names := self.values.league.forecast.players.rejoin(typed)) > MOST_TRADED
+        ):
             raise InputError(f"Name up to {MOST_TRADED} players and picks on each side, with commas between.")
         forecast, picks = self.values.league.forecast, list(map(read_pick, names))
         held = {spot.athlete_id: spot for team in self.values.league.league.teams for spot in team.roster}

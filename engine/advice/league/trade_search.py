@@ -8,12 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.advice.league.reputation import reputations
-from engine.advice.league.trade import EVEN_CHANCE, Package, Talks, Trade, Trader, Verdict
+from engine.advice.league.trade import Package, Talks, Trade, Trader, Verdict
 from engine.advice.valuation.over_replacement import value_over_replacement
 from engine.advice.valuation.player_table import NOBODY
 from engine.core.errors import InputError
 from engine.domain.league import FantasyTeam, Rostered
-from engine.domain.league_rules import Keeping
 
 # By reputation, a rival must get at least this share of what he gives.
 FAIR_SHARE = 0.95
@@ -69,7 +68,7 @@ def find_trades(
             found.append(trade)
         if len(found) == SHOWN:
             break
-    return found
+    return sorted(found, key=lambda trade: -trade.sides[0].gain)
 
 
 def _packages(trader: Trader, useful: np.ndarray, named: Players, barred: frozenset[int]) -> list[Players]:
@@ -79,7 +78,9 @@ def _packages(trader: Trader, useful: np.ndarray, named: Players, barred: frozen
         for spot in trader.team.roster
         if useful[trader.league.row(spot)] and spot.athlete_id not in barred and spot not in named
     ]
-    return [(*named, *more) for size in (1, 2) if size >= len(named) for more in combinations(others, size - len(named))]
+    return [
+        (*named, *more) for size in (1, 2) if size >= len(named) for more in combinations(others, size - len(named))
+    ]
 
 
 def _best_offers(
@@ -104,7 +105,7 @@ def _best_offers(
     deals = [(gives[give], gets[get]) for give, get in pairs]
     deals = [deal for deal, gain in zip(deals, _gains(rival, [deal[::-1] for deal in deals]), strict=True) if gain > 0]
     for deal, gain in zip(deals, _gains(ours, deals), strict=True):
-        if gain > EVEN_CHANCE * len(ours.league.periods):
+        if gain > ours.even_within((*deal[0], *deal[1])):
             yield _Offer(gain, rival, *deal)
 
 

@@ -63,7 +63,9 @@ def team_week(league: LeagueForecast, team: FantasyTeam, periods_ahead: int = 0)
     forecast, table, rules = league.forecast, league.table, league.rules
     forecast.freshness.require_schedule()
     if not 0 <= periods_ahead < len(league.periods):
-        raise InputError(f"This league's season ends too soon for that. Look 0 to {len(league.periods) - 1} weeks ahead.")
+        raise InputError(
+            f"This league's season ends too soon for that. Look 0 to {len(league.periods) - 1} weeks ahead."
+        )
     ahead, period, turns = rest_of_season(forecast), league.periods[periods_ahead], table.turns(periods_ahead)
     rows, shares = league.rows(team.roster), league.shares[league.index(team), : len(team.roster)]
     # [spot, day]
@@ -107,7 +109,9 @@ def team_week(league: LeagueForecast, team: FantasyTeam, periods_ahead: int = 0)
         sorted(players, key=lambda player: -player.mean),
         total=sum(player.mean for player in players),
         startable=float(started @ table.games.value_weights),
-        categories=dict(zip((one.name for one in rules.categories), league.measures.scores(started).tolist(), strict=False)),
+        categories=dict(
+            zip((one.name for one in rules.categories), league.measures.scores(started).tolist(), strict=False)
+        ),
         nights=[one for one in nights if one.nba_games and (one.playing or one.day >= forecast.today)],
         locked_out=locked_out,
         unmatched=team.unmatched,
