@@ -86,6 +86,10 @@ class Board:
         free[[row for rows in self.held.values() for row in rows]] = False
         return np.flatnonzero(free)[np.argsort(self.places[free], kind="stable")]
 
+    def nearest(self, count: int) -> np.ndarray:
+        """[free player]: whether he is among the first `count`, by the usual order or by our rank."""
+        return (np.arange(len(self.free)) < count) | (ranks(self.value[self.free]) <= count)
+
     @cached_property
     def open_picks(self) -> list[tuple[int, str]]:
         """The overall number and the team of each pick to come."""
@@ -158,7 +162,7 @@ class Board:
             player.name,
             player.team_id,
             tuple(name for bit, name in enumerate(POSITIONS) if self.league.positions[row] >> bit & 1),
-            float(self.adp[row]) if np.isfinite(self.adp[row]) else None,
+            round(float(self.adp[row]), 1) if np.isfinite(self.adp[row]) else None,
             int(self.rank[row]),
             float(rest_of_season(self.forecast).chance[row, table.spans[0].start : table.spans[-1].stop].sum()),
             float((games.mean[row] - usual) @ games.value_weights),

@@ -1,5 +1,7 @@
 """What the other managers will do: when each player goes, and for how much."""
 
+from math import ceil
+
 import numpy as np
 
 from engine.advice.valuation.win_chance import normal_cdf
@@ -10,6 +12,8 @@ PICK_NOISE = 0.2
 FIRST_PICKS = 3
 # Managers read projections as well as ADP, so a sleeper's place is this share of the way to his rank.
 PROJECTIONS_READ = 0.1
+# The share of roster spots that are worth more than a dollar. The rest will be streamed.
+PAID_FOR = 0.85
 
 
 def ranks(values: np.ndarray) -> np.ndarray:
@@ -36,8 +40,8 @@ def chances_left(places: np.ndarray, picks: np.ndarray) -> np.ndarray:
 
 
 def auction_prices(values: np.ndarray, spots: int, money: float) -> np.ndarray:
-    """[player]: a dollar for each spot, and the rest of the money shared by value over the first player unsold."""
-    over = (values - np.sort(values)[::-1][min(spots, len(values) - 1)]).clip(min=0)
+    """[player]: a dollar for each spot, and the rest of the money shared by value over a dollar player's."""
+    over = (values - np.sort(values)[::-1][min(ceil(spots * PAID_FOR), len(values) - 1)]).clip(min=0)
     return 1 + max(0, money - spots) * over / max(over.sum(), 1e-9)
 
 

@@ -43,10 +43,8 @@ def best_picks(
     if not len(turns):
         raise InputError(f"{team.name} has no pick left in this draft.")
     free, held = board.free, board.held[team.key]
-    depth = len(board.open_picks) + DEPTH
-    near = (np.arange(len(free)) < depth) | (np.argsort(np.argsort(board.rank[free])) < depth)
     wanted = ~np.isin(board.ids[free], list(preferences.avoid))
-    considered = near & (wanted | ~wanted.any())
+    considered = board.nearest(len(board.open_picks) + DEPTH + len(preferences.avoid)) & (wanted | ~wanted.any())
     # Our own picks are mostly players whom a rival would have taken, so they move the draft on too.
     rival_picks = turns - np.arange(len(turns))
     left = chances_left(board.places[free], rival_picks + 0.5 * np.arange(len(turns)) * (rival_picks > 0))

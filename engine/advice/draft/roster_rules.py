@@ -22,9 +22,8 @@ def may_take(board: Board, held: Sequence[int], rows: np.ndarray, picks_left: in
         count = Counter(_main_position(board, row) for row in known)
         full = {position for position, most in limits.items() if count[position] >= most}
         allowed &= [_main_position(board, row) not in full for row in rows]
-    own = positions[known].tolist()
-    filled = _slots_filled(board, own)
-    if picks_left <= len(board.rules.slots) - filled:
+    own, slots = positions[known].tolist(), len(board.rules.slots)
+    if picks_left <= slots - (filled := _slots_filled(board, own)):
         useful = [bits for bits in set(positions[rows].tolist()) if _slots_filled(board, [*own, bits]) > filled]
         allowed &= np.isin(positions[rows], useful)
     return allowed | ~allowed.any()
