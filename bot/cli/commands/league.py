@@ -1,4 +1,4 @@
-"""league matchup and show."""
+"""league show."""
 
 from typing import Annotated
 
@@ -10,31 +10,6 @@ from bot.cli.terminal.options import AsJson
 league = typer.Typer()
 
 
-@league.command()
-def matchup(
-    host: HostKey,
-    league_id: LeagueId,
-    team: TeamName,
-    opponent: Annotated[str | None, typer.Option(help="By default this week's, which a folder does not say.")] = None,
-    scoring: LeagueScoring = None,
-    slots: Slots = None,
-    teams: Teams = None,
-    as_json: AsJson = False,
-) -> None:
-    """The chance to win this week."""
-    from bot.cli.terminal.output import show
-    from bot.extensions.league.cards import matchup_card
-    from engine.advice.league.matchup import forecast_matchup, this_weeks_sides
-    from engine.advice.league.valuation import Valuation
-    from engine.forecast.rest_of_season import share_left
-
-    forecast, opened = open_league(host, league_id, scoring, slots, teams)
-    sides = this_weeks_sides(opened, playing_team(opened, team), opened.find_team(opponent) if opponent else None)
-    scored = bool(opened.period.matchups)
-    values = Valuation(forecast, opened, ahead=share_left(forecast) if scored else None)
-    answer = forecast_matchup(values, *sides)
-    chances = {"win_probability": answer.win_probability, "tie_probability": answer.tie_probability}
-    show(chances, matchup_card(answer, values, score_known=scored or opened.rules.one_game_a_week), as_json)
 
 
 @league.command("show")

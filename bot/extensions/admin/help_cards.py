@@ -42,6 +42,7 @@ def help_card() -> Card:
             "**/week** your games left and totals",
             "**/start** today's best lineup",
             "**/matchup** your chance this week",
+            "**/standings** playoff and title odds",
             "**/waivers** whom to add and drop",
             "**/trade** weigh one, or find one",
             "**/team** strengths and what to do",

@@ -12,15 +12,12 @@ from bot.cards.words import (
     injury_status,
     listed,
     moment,
-    percent,
     plain,
     signed,
-    span,
 )
 from bot.extensions.league.league_card import UNMATCHED
-from engine.advice.league.matchup import MatchupForecast, SideForecast
 from engine.advice.league.moves import Pickup, Trade, TradeSide
-from engine.advice.league.rankings import Ranked, Result, Weekly
+from engine.advice.league.rankings import Ranked
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import LockAdvice, Start, Starter, Week
 from engine.domain.injuries import Injury
@@ -82,23 +79,6 @@ def start_card(start: Start, values: Valuation) -> Card:
     )
 
 
-def matchup_card(forecast: MatchupForecast, values: Valuation, *, score_known: bool) -> Card:
-    tie = f", {percent(forecast.tie_probability)} to tie" if forecast.tie_probability >= 0.005 else ""
-    lines = [f"**{percent(forecast.win_probability)} to win**{tie} · {_dates(values)}"]
-    lines += [] if score_known else ["I cannot see the score so far, so this is for the games still to come."]
-    sections = {
-        plain(side.team): _side(side, by_category=bool(forecast.categories))
-        for side in (forecast.ours, forecast.theirs)
-    }
-    sections["Your chance in each"] = [
-        f"**{percent(one.chance)}** {plain(one.name)} · "
-        f"{_amount(one.name, one.ours)} to {_amount(one.name, one.theirs)}"
-        for one in sorted(forecast.categories, key=lambda one: -one.chance)
-    ]
-    tone = Tone.GOOD if forecast.win_probability >= 0.5 else Tone.WARNING
-    return Card(f"{plain(forecast.ours.team)} v {plain(forecast.theirs.team)}", lines, sections, _footer(values), tone)
-
-
 def waivers_card(pickups: Sequence[Pickup], team: str, values: Valuation) -> Card:
     sections = {
         f"{plain(one.player)}: {signed(one.gain)}": [
@@ -151,31 +131,12 @@ def rankings_card(ranked: Sequence[Ranked], values: Valuation, *, show_owners: b
     return Card("Rankings", lines, footer=_footer(values))
 
 
-def weekly_card(weekly: Weekly, values: Valuation) -> Card:
-    sections = {
-        "Last week": [_result(one) for one in weekly.results],
-        "This week": [*map(_preview, weekly.previews), *(f"{plain(team)} has a bye" for team in weekly.byes)],
-        f"Power rankings: {_unit(values)} a week from here": [
-            f"**{number}.** {plain(one.team)} · {one.per_week:.0f}"
-            + (f" · {one.wins}–{one.losses}" if one.wins + one.losses else "")
-            for number, one in enumerate(weekly.power, 1)
-        ],
-    }
-    return Card(f"{plain(values.league.name)}: {_dates(values)}", [], sections, _footer(values))
-
-
 def starter_out_card(team: str, player: str, injury: Injury, tip: datetime, footer: str) -> Card:
     lines = [
         f"{injury_status(injury)}, and still in the lineup of **{plain(team)}**.",
         f"Tip-off is {moment(tip, 't')}. /start shows whom to play.",
     ]
     return Card(f"{plain(player)} is ruled out", lines, footer=footer, tone=Tone.BAD)
-
-
-def _result(result: Result) -> str:
-    score = f", {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
-    line = f"**{plain(result.winner)}** {'tied with' if result.tied else 'beat'} {plain(result.loser)}{score}"
-    return line if result.official else f"{line} (unofficial)"
 
 
 def _old_pastes(values: Valuation) -> str:
@@ -246,11 +207,6 @@ def _lock(advice: LockAdvice) -> str:
     return f"**{verdict}** {plain(advice.player)}'s {advice.score:g} · {later}"
 
 
-def _side(side: SideForecast, *, by_category: bool) -> list[str]:
-    finish = f"**{side.mean:.1f}** categories" if by_category else f"**{side.mean:.0f}** ({span(side.p10, side.p90)})"
-    return [f"{side.so_far:g} now, heading for {finish}", f"{counted(side.games_left, 'game')} left"]
-
-
 def _trade_side(side: TradeSide, weeks: float) -> list[str]:
     changes = [
         f"{plain(name)} {signed(100 * change if '%' in name else change if '/' in name else change / weeks)}"
@@ -266,9 +222,3 @@ def _trade_side(side: TradeSide, weeks: float) -> list[str]:
         f"{signed(side.change, 0)} in all ({signed(100 * side.change / max(side.before, 1))}%)",
         *([" · ".join(changes)] if changes else []),
     ]
-
-
-def _preview(forecast: MatchupForecast) -> str:
-    ours, theirs = forecast.win_probability, 1 - forecast.win_probability - forecast.tie_probability
-    first, second = (forecast.ours, forecast.theirs)[:: 1 if ours >= theirs else -1]
-    return f"**{plain(first.team)}** over {plain(second.team)} · {percent(max(ours, theirs))}"

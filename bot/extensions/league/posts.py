@@ -13,10 +13,11 @@ from bot.app.state.schema import LeagueLink, Server
 from bot.cards.card import Card
 from bot.cards.words import freshness_note
 from bot.chat.posts import DuePost, PostRound, failure_of
-from bot.extensions.league.cards import starter_out_card, weekly_card
+from bot.extensions.league.cards import starter_out_card
 from bot.extensions.league.leagues import Leagues
-from engine.advice.league.rankings import weekly_review
-from engine.advice.league.valuation import Valuation
+from bot.extensions.league.standings_cards import weekly_card
+from engine.advice.league.weekly_review import weekly_review
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.core.errors import NotReadyError
 from engine.domain.injuries import Status
 from engine.domain.league import League
@@ -56,10 +57,10 @@ def due_weekly(leagues: Leagues, post_round: PostRound) -> Iterator[DuePost]:
     key = f"weekly:{monday}"
 
     def posts(target: _Target, league: League) -> Iterator[DuePost]:
-        values = Valuation(forecast, league)
+        ahead = LeagueForecast(forecast, league)
         # The second Monday of a two-week matchup has no recap to give.
-        if league.teams and league.period.first_day == monday and values.by_period(values.week).any():
-            yield target.post(key, weekly_card(weekly_review(values), values))
+        if league.teams and league.period.first_day == monday and ahead.table.scheduled[:, ahead.table.turns(0)].any():
+            yield target.post(key, weekly_card(weekly_review(ahead), ahead))
 
     servers = [server for server in post_round.wanting(WEEKLY) if post_time_has_come(server, forecast.now)]
     targets = _targets(post_round, servers)

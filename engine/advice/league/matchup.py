@@ -1,149 +1,176 @@
-"""/matchup: the rest of the week, simulated from the score so far."""
+"""/matchup: the rest of the period, simulated from the score so far."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.advice.league.valuation import Valuation, item_measure
-from engine.advice.league.week import banked_score
+from engine.advice.league.period_draws import draw_luck, signs
+from engine.advice.league.started_games import draw_started_games
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.core.errors import InputError
 from engine.domain.league import FantasyTeam, League
-from engine.domain.league_calendar import Side
-from engine.domain.league_rules import Category, Format
-from engine.domain.scoring import Scoring
+from engine.domain.league_calendar import Matchup, Side
+from engine.domain.league_rules import Format
+from engine.forecast.current import Forecast
 from engine.forecast.points import range_80
-from engine.models.player.distribution import DRAWS
-from engine.simulation.season import draw_player
+
+# Something that moves the chance by less than this is not worth naming.
+_LEAST_SWING = 0.05
+_MOST_SWING_CATEGORIES = 2
 
 
 @dataclass(frozen=True)
 class SideForecast:
     team: str
+    # Points; in a category league, categories.
     so_far: float
     mean: float
     p10: float
     p90: float
+    # Starts to expect from the players whom it has now.
     games_left: int
 
 
 @dataclass(frozen=True)
 class CategoryForecast:
     name: str
+    # With a tie as half.
     chance: float
     ours: float
     theirs: float
 
 
 @dataclass(frozen=True)
+class SwingPlayer:
+    player: str
+    # The chance to win if the rest of his week is in its better half, and if it is not.
+    if_good: float
+    if_poor: float
+
+
+@dataclass(frozen=True)
 class MatchupForecast:
     win_probability: float
     tie_probability: float
-    # In a category league the sides' numbers are categories won.
     ours: SideForecast
     theirs: SideForecast
     categories: list[CategoryForecast]
+    # What the result turns on: categories, or in a points league a player on either side.
+    swing_categories: list[str]
+    swing_player: SwingPlayer | None
+    # False where the period has begun and only the games still to come are counted.
+    score_known: bool
 
 
-def this_weeks_sides(league: League, team: FantasyTeam, opponent: FantasyTeam | None) -> tuple[Side, Side]:
-    """Naming an opponent asks what would happen against that team."""
-    sides = {side.team_key: side for matchup in league.period.matchups for side in matchup.sides}
+def league_for_matchup(
+    forecast: Forecast,
+    league: League,
+    team: FantasyTeam,
+    opponent: FantasyTeam | None = None,
+    scores: tuple[float | None, float | None] = (None, None),
+) -> LeagueForecast:
+    """Naming an opponent asks what would happen against that team. Typed `scores`, ours first, replace the host's."""
+    forecast.freshness.require_schedule()
     if opponent == team:
         raise InputError("Name an opponent other than your own team.")
-    if opponent:
-        return sides.get(team.key, Side(team.key)), sides.get(opponent.key, Side(opponent.key))
-    if league.rules.format == Format.ROTO:
-        raise InputError("A roto league has no matchups. Try /week, or name an opponent to compare your weeks.")
-    if not league.period.matchups:
-        raise InputError("I do not know this week's pairings. Name your opponent.")
-    for pair in (matchup.sides for matchup in league.period.matchups):
-        if len(pair) == 2 and sides.get(team.key) in pair:
-            return (pair[0], pair[1]) if pair[0].team_key == team.key else (pair[1], pair[0])
-    raise InputError(f"{team.name} has a bye this week.")
+    known = {side.team_key: side for matchup in league.period.matchups for side in matchup.sides}
+    keys = [team.key, (opponent or _opponent(league, team)).key]
+    sides = [known.get(key, Side(key)) for key in keys]
+    scored_at = league.scored_at if set(keys) <= set(known) else None
+    if scores != (None, None):
+        if None in scores or league.rules.categories or league.rules.one_game_a_week:
+            raise InputError("Give both scores or neither, and only in a points league that counts every game.")
+        sides, scored_at = [Side(key, score or 0) for key, score in zip(keys, scores, strict=True)], forecast.now
+    period = replace(league.period, matchups=(Matchup(tuple(sides)),))
+    periods = tuple(period if one is league.period else one for one in league.periods)
+    return LeagueForecast(forecast, replace(league, periods=periods, scored_at=scored_at))
 
 
-def forecast_matchup(values: Valuation, ours: Side, theirs: Side) -> MatchupForecast:
-    """Both managers are taken to set their best lineups."""
-    values.forecast.freshness.require_schedule()
-    league = values.league
-    teams = [league.team(side.team_key) or FantasyTeam(side.team_key, "Unknown team", ()) for side in (ours, theirs)]
-    weeks = [_Simulation(values, team, side) for team, side in zip(teams, (ours, theirs), strict=True)]
-    categories, finals = [], [week.points() for week in weeks]
-    if values.rules.categories:
-        finals = [np.zeros(DRAWS), np.zeros(DRAWS)]
-        for category in values.rules.categories:
-            own, other = (week.category(category) for week in weeks)
-            lead = np.sign(own - other) * (-1 if category.fewer_wins else 1)
-            finals = [finals[0] + (lead > 0), finals[1] + (lead < 0)]
-            categories.append(
-                CategoryForecast(category.name, float((lead.mean() + 1) / 2), float(own.mean()), float(other.mean()))
-            )
-    sides = [
-        SideForecast(team.name, side.points, float(final.mean()), *range_80(final).tolist(), week.games_left)  # type: ignore[call-arg]
-        for team, side, final, week in zip(teams, (ours, theirs), finals, weeks, strict=True)
-    ]
+def forecast_matchup(league: LeagueForecast, team: FantasyTeam, opponent: FantasyTeam | None = None) -> MatchupForecast:
+    """By Monte Carlo, with both managers setting their best lineups and making their usual adds.
+
+    The draws are the same whichever of the two asks, so their chances add up.
+    """
+    teams, measures = [team, opponent or _opponent(league.league, team)], league.measures
+    numbers = [league.index(one) for one in teams]
+    in_order, side = sorted(numbers), np.argsort(numbers)
+    started = draw_started_games(league, league.rosters[in_order], league.shares[in_order])[side]
+    # Games in progress and those of players yet to be added are known only by their moments.
+    rest = (league.so_far + league.from_free_agents(league.extra_games))[in_order, 0]
+    luck = draw_luck(rest.variance, rest.with_minutes, started.shape[2], np.random.default_rng(0)).swapaxes(0, 1)[side]
+    totals = started.sum(axis=1) + rest.mean[side, None]
+    leads = signs(measures, measures.margins(totals[0], totals[1]) + (luck[0] - luck[1]))
+    result = leads.sum(axis=-1)
+
+    scores = [league.sides.get(one.key, Side(one.key)) for one in teams]
+    so_far, finals, categories = [score.points for score in scores], (totals + luck[..., :1])[..., 0], []
+    if league.rules.categories:
+        now = signs(measures, measures.margins(*(measures.from_score(0, score.totals) for score in scores)))
+        so_far = [float((now == sign).sum()) for sign in (1, -1)]
+        finals = np.stack([(leads == sign).sum(axis=-1) for sign in (1, -1)])
+        numbers_by_category = np.vstack([(leads.mean(axis=0) + 1) / 2, measures.scores(totals.mean(axis=1))])
+        categories = [
+            CategoryForecast(name, *own)
+            for name, own in zip(measures.categories, numbers_by_category.T.tolist(), strict=True)
+        ]
+    ours, theirs = (
+        SideForecast(one.name, score, float(final.mean()), low, high, _games_left(league, number))
+        for one, number, score, final in zip(teams, numbers, so_far, finals, strict=True)
+        for low, high in [range_80(final).tolist()]
+    )
     return MatchupForecast(
-        float((finals[0] > finals[1]).mean()), float((finals[0] == finals[1]).mean()), sides[0], sides[1], categories
+        float((result > 0).mean()),
+        float((result == 0).mean()),
+        ours,
+        theirs,
+        categories,
+        _swing_categories(league, leads) if categories else [],
+        None if categories else _swing_player(league, league.rosters[numbers], started[..., 0], result > 0),
+        _score_known(league),
     )
 
 
-def simulate_points(values: Valuation, team: FantasyTeam) -> np.ndarray:
-    return _Simulation(values, team, Side(team.key)).points()
+def _opponent(league: League, team: FantasyTeam) -> FantasyTeam:
+    pairs = [[side.team_key for side in matchup.sides] for matchup in league.period.matchups]
+    own = [key for pair in pairs if team.key in pair for key in pair]
+    if rivals := [rival for key in own if key != team.key and (rival := league.team(key))]:
+        return rivals[0]
+    if league.rules.format == Format.ROTO:
+        raise InputError("A roto league has no matchups. Try /standings, or name an opponent to compare your weeks.")
+    if not pairs or (team.pasted_at and not own):
+        raise InputError("I do not know this week's pairings. Name your opponent.")
+    if league.period.playoff_round and not own:
+        raise InputError(f"{team.name} has no playoff matchup this week.")
+    raise InputError(f"{team.name} has a bye this week.")
 
 
-class _Simulation:
-    """One team's remaining starts, as [game, draw]: which simulated stat line each uses, and its weight."""
+def _games_left(league: LeagueForecast, team: int) -> int:
+    table, rows = league.table, league.rosters[team]
+    return round(float((league.shares[team] * table.use[rows] * table.played[rows])[:, table.turns(0)].sum()))
 
-    def __init__(self, values: Valuation, team: FantasyTeam, side: Side) -> None:
-        self._values, self._side = values, side
-        roster, ahead = values.active(team.roster), values.ahead
-        if values.rules.one_game_a_week and any(spot.starting for spot in roster):
-            roster = [spot for spot in roster if spot.starting]
-            starts = np.ones((len(roster), 1), dtype=bool)
-        else:
-            starts = values.starts(roster, values.week)
-        rows, week = np.array(values.rows(roster), dtype=int), np.array(values.week, dtype=int)
-        counted = starts.any(axis=1, keepdims=True) if values.rules.one_game_a_week else starts
-        players, days = np.nonzero((ahead.chance[rows][:, week] > 0) & counted)
-        self._games = [(roster[player], rows[player], week[day]) for player, day in zip(players, days, strict=True)]
-        self.games_left = len(self._games)
 
-        self._draws = [
-            draw_player(values.forecast, row, range(day, day + 1), values.forecast.now) for _, row, day in self._games
-        ]
+def _score_known(league: LeagueForecast) -> bool:
+    first_day, today = league.periods[0].first_day, league.forecast.today
+    begun = today > first_day or (today == first_day and bool(league.teams_under_way))
+    return not begun or league.league.scored_at is not None or league.rules.one_game_a_week
 
-    def _scores(self, scoring: Scoring) -> np.ndarray:
-        return np.array([game.scores([scoring])[0, :, 0] for game in self._draws]).reshape(-1, DRAWS)
 
-    def points(self) -> np.ndarray:
-        if (scoring := self._values.rules.scoring) is None:
-            return np.zeros(DRAWS)
-        scores = self._scores(scoring)
-        if self._values.rules.format == Format.LOCK_IN:
-            return self._side.points + self._gained_by_locking(scores)
-        return self._side.points + (
-            scores[self._picked()] if self._values.rules.format == Format.GAME_PICK else scores
-        ).sum(axis=0)
+def _swing_categories(league: LeagueForecast, leads: np.ndarray) -> list[str]:
+    """Those most in doubt, each weighted by how often the others leave it to decide the week. From [draw, category]."""
+    swing = 1 - leads.mean(axis=0) ** 2 - (leads == 0).mean(axis=0)
+    if league.rules.format != Format.EACH_CATEGORY or league.periods[0].playoff_round:
+        swing *= (np.abs(leads.sum(axis=1, keepdims=True) - leads) <= 1).mean(axis=0)
+    best = np.argsort(-swing)[:_MOST_SWING_CATEGORIES]
+    return [league.measures.categories[at] for at in best if swing[at] >= _LEAST_SWING]
 
-    def _picked(self) -> list[int]:
-        """In Game Pick, the best game ahead of each starter who has no score yet."""
-        ranked = sorted(enumerate(self._games), key=lambda game: self._values.daily[game[1][1:]])
-        return list({spot: number for number, (spot, _, _) in ranked if not spot.banked}.values())
 
-    def category(self, category: Category) -> np.ndarray:
-        sums = [
-            self._side.totals.get(item, 0) + np.round(self._scores(item_measure(item)).sum(axis=0))
-            for item in category.parts
-        ]
-        return sums[0] if len(sums) == 1 else sums[0] / sums[1].clip(min=1)
-
-    def _gained_by_locking(self, scores: np.ndarray) -> np.ndarray:
-        """Each starter keeps his score so far if that beats waiting, and otherwise locks the first that does."""
-        values, gained = self._values, np.zeros(DRAWS)
-        waiting = values.waiting_values(values.week)
-        for spot, row in dict.fromkeys((spot, row) for spot, row, _ in self._games):
-            banked, kept = banked_score(values, spot) or 0, np.zeros(DRAWS)
-            for (owner, _, day), score in reversed(list(zip(self._games, scores, strict=True))):
-                if owner == spot:
-                    kept = np.where(score >= waiting[row, day - values.week.start + 1], score, kept)
-            gained += (banked if banked >= waiting[row, 0] else kept) - (spot.banked or 0)
-        return gained
+def _swing_player(league: LeagueForecast, rows: np.ndarray, points: np.ndarray, won: np.ndarray) -> SwingPlayer | None:
+    """From `rows` [team, player], their `points` [team, player, draw], and `won` [draw]."""
+    good = (points > np.median(points, axis=-1, keepdims=True)).reshape(rows.size, -1)
+    if_good, if_poor = ((half & won).sum(axis=1) / half.sum(axis=1).clip(min=1) for half in (good, ~good))
+    share = good.mean(axis=1)
+    swing = np.abs(if_good - if_poor) * 4 * share * (1 - share)
+    most = int(swing.argmax())
+    if swing[most] < _LEAST_SWING:
+        return None
+    return SwingPlayer(league.spot(rows.flat[most]).name, float(if_good[most]), float(if_poor[most]))

@@ -7,10 +7,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from engine.advice.league.matchup import simulate_points
-from engine.advice.league.valuation import Valuation
+from engine.advice.league.started_games import draw_started_games
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.core.progress import Progress
-from engine.domain.league import FantasyTeam, Rostered, pasted_league
+from engine.domain.league import League
+from engine.domain.league_calendar import Period, calendar_week
 from engine.domain.league_rules import LeagueRules
 from engine.domain.scoring import DRAFTKINGS
 from engine.evaluation.backtests.replay import Replay
@@ -30,7 +31,8 @@ def backtest_weeks(replay: Replay, progress: Progress) -> tuple[dict[str, float]
     for number, monday in enumerate(mondays):
         progress(f"The week of {monday.date()}", number, len(mondays))
         forecast = replay.forecast(monday.date())
-        values = Valuation(forecast, pasted_league(forecast.nba, LeagueRules(DRAFTKINGS), []))
+        periods = (Period(*calendar_week(monday.date())),)
+        league = LeagueForecast(forecast, League("", LeagueRules(DRAFTKINGS), (), periods, forecast.now))
         so_far = box[box.played & (box.day < monday)].groupby("athlete_id").points.mean()
         week = box[box.day.between(monday, monday + pd.Timedelta(days=6))]
         scored = week.pivot_table("points", "athlete_id", "day", "sum").reindex(
@@ -39,12 +41,12 @@ def backtest_weeks(replay: Replay, progress: Progress) -> tuple[dict[str, float]
         relevant = so_far[so_far >= RELEVANT_AVERAGE]
         rows = [forecast.projections.row_of[athlete_id] for athlete_id in relevant.index]
         forecasts = {
-            "ours": values.by_period(values.week).sum(axis=1)[rows],
-            "plain": relevant * np.isfinite(values.ahead.tips[rows][:, values.week]).sum(axis=1),
+            "ours": league.table.season_lines[rows, 0],
+            "plain": relevant * league.table.scheduled[rows].sum(axis=1),
             "actual": scored.sum(axis=1).reindex(relevant.index, fill_value=0),
         }
         players.append(pd.DataFrame(forecasts))
-        matchups += _matchups(values, so_far, scored.fillna(0), monday.date())
+        matchups += _matchups(league, so_far, scored.fillna(0), monday.date())
     totals, games = pd.concat(players), pd.DataFrame(matchups, columns=["chance", "won"])
     ours, plain = (float(((totals[name] - totals.actual) ** 2).mean() ** 0.5) for name in ("ours", "plain"))
     bands = games.groupby(pd.cut(games.chance, np.linspace(0.5, 1, 6), include_lowest=True), observed=True).mean()
@@ -61,20 +63,19 @@ def backtest_weeks(replay: Replay, progress: Progress) -> tuple[dict[str, float]
 
 
 def _matchups(
-    values: Valuation, averages: pd.Series, scored: pd.DataFrame, monday: date
+    league: LeagueForecast, averages: pd.Series, scored: pd.DataFrame, monday: date
 ) -> Iterator[tuple[float, bool]]:
     """The favourite's chance and result for every pair of snake-drafted teams, with lineups as planned on Monday."""
-    random, people = np.random.default_rng(monday.toordinal()), values.forecast.players.by_id
+    random = np.random.default_rng(monday.toordinal())
     for _ in range(LEAGUES):
         order = (averages * random.lognormal(0, DRAFT_NOISE, len(averages))).nlargest(TEAMS * ROSTER).index.to_numpy()
         rounds = order.reshape(ROSTER, TEAMS).copy()
         rounds[1::2] = rounds[1::2, ::-1]
-        simulated, actual = [], []
-        for picks in rounds.T:
-            roster = [Rostered.of(people[athlete_id]) for athlete_id in picks]
-            simulated.append(simulate_points(values, FantasyTeam("", "", tuple(roster))))
-            starts = values.starts(roster, values.week)
-            actual.append((scored.reindex(picks, fill_value=0).to_numpy()[:, : starts.shape[1]] * starts).sum())
+        rows = np.vectorize(league.row_of.__getitem__)(rounds.T)
+        shares = league.best_shares(rows)
+        simulated = draw_started_games(league, rows, shares).sum(axis=(1, 3))
+        points = scored.reindex(rounds.T.ravel(), fill_value=0).to_numpy().reshape(TEAMS, ROSTER, -1)
+        actual = (points[..., : shares.shape[-1]] * shares).sum(axis=(1, 2))
         for one, other in combinations(range(TEAMS), 2):
             chance, won = float((simulated[one] > simulated[other]).mean()), bool(actual[one] > actual[other])
             yield (chance, won) if chance >= 0.5 else (1 - chance, not won)

@@ -38,6 +38,7 @@ async def test_every_command_answers_from_one_fetch(server, loopback, forecast, 
         "week": ({}, f"Jan 15 to Jan 19.*{mine[0].name} · [23] games"),
         "start": ({}, "Best lineup"),
         "matchup": ({}, "Team 1 v Team 2.*% to win" + (".*Your chance in each.*FG%" if categories else ".*100 now")),
+        "standings": ({}, "You are .*% to win it all.*Team 5"),
         "waivers": ({}, "Waivers for Team 1"),
         "trade": (
             {"give": f"{mine[0].name}, {mine[1].name}", "get": theirs[12].name},

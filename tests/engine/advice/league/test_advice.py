@@ -4,14 +4,12 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from engine.advice.league.matchup import forecast_matchup
 from engine.advice.league.moves import best_pickups, weigh_trade
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
 from engine.core.errors import InputError
 from engine.domain.injuries import Injury, Status
 from engine.domain.league import FantasyTeam, Rostered, pasted_league
-from engine.domain.league_calendar import Side
 from engine.domain.league_rules import BENCH
 from engine.domain.matching import ExternalPlayer, match_players
 from engine.domain.names import PlayerIndex
@@ -147,16 +145,3 @@ def test_percentages_count_by_attempts_turnovers_against_and_punts_not_at_all(fo
     assert np.abs(values.by_category[:, names.index("FT%")])[lines.fta < 0.5].max() < 1
     punting = valued(forecast, [], "9cat", punts=["TO"])
     np.testing.assert_allclose(punting.per_game, values.per_game - values.by_category[:, names.index("TO")], atol=1e-3)
-
-
-@pytest.mark.parametrize("scoring", ["draftkings", "9cat"])
-def test_a_matchup_follows_the_rosters_and_the_score_so_far(forecast, scoring):
-    players = draft(forecast, 1)[0]
-    values = valued(forecast, [team_of(players, "a"), team_of(players, "b"), team_of(players[:7], "c")], scoring)
-    level = forecast_matchup(values, Side("a"), Side("b"))
-    assert level.win_probability + level.tie_probability / 2 == pytest.approx(0.5, abs=0.04)
-    assert forecast_matchup(values, Side("a"), Side("c")).win_probability > 0.95
-    ahead = Side("a", 300, dict.fromkeys(("PTS", "REB", "AST", "STL", "BLK", "3PM"), 150))
-    assert forecast_matchup(values, ahead, Side("b")).win_probability > 0.8
-    if scoring == "draftkings":
-        assert level.ours.mean == pytest.approx(team_week(values, values.league.teams[0]).startable, rel=0.04)

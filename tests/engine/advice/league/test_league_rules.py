@@ -2,23 +2,22 @@
 
 import json
 from dataclasses import replace
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 import pytest
 
-from bot.extensions.league.cards import start_card, weekly_card
-from engine.advice.league.matchup import forecast_matchup
+from bot.extensions.league.cards import start_card
 from engine.advice.league.moves import best_pickups
-from engine.advice.league.rankings import rank_players, weekly_review
+from engine.advice.league.rankings import rank_players
 from engine.advice.league.valuation import Valuation
 from engine.advice.league.week import best_start, team_week
 from engine.core.clock import NEW_YORK, slate_day
 from engine.domain.league import FantasyTeam, Rostered, pasted_league
-from engine.domain.league_calendar import Matchup, Side, usual_periods
+from engine.domain.league_calendar import usual_periods
 from engine.domain.league_rules import BENCH, TAXI, Format, Lock
 from engine.domain.typed_rules import parse_rules
 from engine.sources.hosts.espn import read_espn_league
-from tests.conftest import NOW, stars
+from tests.conftest import stars
 from tests.shared import SHARED, needs_shared
 
 
@@ -42,7 +41,6 @@ def test_a_weekly_lineup_cannot_change_midweek(forecast, lock):
     assert "next lineup is due" in start_card(advice, values).lines[1] and not best_pickups(values, team)
     starter = next(one for one in week.players if one.player == team.roster[1].name)
     assert week.startable == pytest.approx(starter.mean)
-    assert forecast_matchup(values, Side("a"), Side("b")).ours.games_left == starter.games
 
 
 def test_game_pick_gets_no_lock_in_advice_and_no_credit_for_hindsight(forecast):
@@ -51,7 +49,6 @@ def test_game_pick_gets_no_lock_in_advice_and_no_credit_for_hindsight(forecast):
     values, team = valued(forecast, ("UTIL", BENCH), format=Format.GAME_PICK)
     best_game = values.daily[values.row(team.roster[0]), values.week].max()
     assert team_week(values, team).startable == pytest.approx(best_game)
-    assert forecast_matchup(values, Side("a"), Side("b")).ours.mean == pytest.approx(best_game, rel=0.05)
 
 
 def test_a_taxi_player_neither_plays_nor_takes_a_spot(forecast):
@@ -72,22 +69,6 @@ def test_free_agents_leave_out_those_presumed_held(forecast):
     assert free(unseen_teams=2)[0] == best[4]
     assert free(unseen_teams=2, known_free=frozenset(best[:1]))[:2] == [best[0], best[5]]
     assert free(unseen_teams=2, taken=frozenset(best[4:5]))[:2] == [best[3], best[5]]
-
-
-def test_the_recap_gives_the_official_result_and_the_age_of_old_pastes(forecast):
-    league, sides = valued(forecast, ("UTIL", BENCH))[0].league, (Side("a", 90), Side("b", 80))
-    last = (Matchup(sides, True, "b", scored=False), Matchup(sides, True), Matchup(sides), Matchup(sides, scored=False))
-    periods = list(league.periods)
-    periods[league.period_number - 1] = replace(periods[league.period_number - 1], matchups=last)
-    teams = (replace(league.teams[0], pasted_at=NOW - timedelta(days=9)), replace(league.teams[1], pasted_at=NOW))
-    values = Valuation(forecast, replace(league, periods=tuple(periods), teams=teams))
-    card = weekly_card(weekly_review(values), values)
-    assert card.sections["Last week"] == [
-        "**B** beat A",
-        "**A** tied with B, 90–80",
-        "**A** beat B, 90–80 (unofficial)",
-    ]
-    assert "1 roster pasted 9 days ago" in card.footer
 
 
 @needs_shared

@@ -1,0 +1,115 @@
+"""The cards for /standings and the weekly post."""
+
+from dataclasses import dataclass
+
+from bot.cards.card import Card
+from bot.cards.charts import ACCENT, BAR, HEIGHT, MUTED, WIDTH, Canvas, CanvasChart
+from bot.cards.words import counted, percent, plain
+from bot.extensions.league.wording import NO_BREAK, dates, league_footer
+from engine.advice.league.matchup import MatchupForecast
+from engine.advice.league.period_draws import SEASONS
+from engine.advice.league.standings import Standing, Standings
+from engine.advice.league.weekly_review import Result, Weekly
+from engine.advice.valuation.league_forecast import LeagueForecast
+from engine.domain.league_rules import Format
+
+CHARTED, LONGEST_NAME = 7, 16
+
+
+@dataclass(frozen=True)
+class TitleChart(CanvasChart):
+    # Each contender's name and chance, and whether he is the one who asked.
+    bars: tuple[tuple[str, float, bool], ...]
+    simulated: bool
+
+    @property
+    def description(self) -> str:
+        return "Title odds: " + ", ".join(f"{name} {percent(chance)}" for name, chance, _ in self.bars)
+
+    def draw(self, canvas: Canvas) -> None:
+        left, step = 280, (HEIGHT - 70) / CHARTED
+        canvas.text(left, HEIGHT - 40, "Chance of the title", 17, MUTED, ha="left")
+        for number, (name, chance, own) in enumerate(self.bars):
+            y, width = HEIGHT - 58 - step * (number + 0.5), (WIDTH - left - 100) * chance / self.bars[0][1]
+            canvas.text(left - 12, y, name, 17, ha="right", va="center")
+            canvas.box(left, y - 16, width, 32, ACCENT if own else BAR)
+            canvas.text(left + width + 10, y, percent(chance), 17, ha="left", va="center")
+
+
+def standings_card(standings: Standings, league: LeagueForecast, own_key: str | None = None) -> Card:
+    teams, places = standings.teams, standings.playoff_places
+    contenders = sorted((one for one in teams if one.title), key=lambda one: -one.title)
+    lines = []
+    if own := next((one for one in teams if one.key == own_key), None):
+        playoffs = f"{percent(own.playoffs)} to make the playoffs, " if _racing_for_playoffs(league, places) else ""
+        lines.append(f"**You are {playoffs}{percent(own.title)} to win it all.**")
+    if contenders:
+        lines.append(f"{plain(contenders[0].team)} is the favourite, at {percent(contenders[0].title)}.")
+    if league.league.finished:
+        lines = ["The season is over."]
+    elif _racing_for_playoffs(league, places):
+        weeks = sum(not period.playoff_round for period in league.periods)
+        lines.append(f"The top {places} qualify, with {counted(weeks, 'matchup')} left.")
+    if league.league.period_number and not any(one.wins + one.losses + one.ties or one.points for one in teams):
+        lines.append("I cannot see the results so far, so every team starts level.")
+    if unseen := league.league.unseen_teams:
+        lines.append(f"The rest of the odds go to {counted(unseen, 'team')} not pasted yet.")
+
+    table = []
+    for number, one in enumerate(teams, 1):
+        table.append(f"**{number}. {plain(one.team)}** · {_record(one, league)}")
+        table += [] if league.league.finished else [_odds(one, league, places)]
+    bars = tuple((_short(one.team), one.title, one.key == own_key) for one in contenders[:CHARTED])
+    chart = TitleChart(bars, league.forecast.freshness.simulated) if len(bars) > 2 else None
+    footer = f"From {SEASONS:,} simulated seasons · {league_footer(league.league, league.forecast)}"
+    return Card(f"{plain(league.league.name)}: standings", [*lines, "", *table], footer=footer, chart=chart)
+
+
+def weekly_card(weekly: Weekly, league: LeagueForecast) -> Card:
+    sections = {
+        "Last week": [_result(one) for one in weekly.results],
+        "This week": [*map(_preview, weekly.previews), *(f"{plain(team)} has a bye" for team in weekly.byes)],
+        "Power rankings, by title odds": [
+            f"**{number}.** {plain(one.team)} · {_record(one, league)} · {percent(one.title)}"
+            for number, one in enumerate(weekly.power, 1)
+        ],
+    }
+    title = f"{plain(league.league.name)}: {dates(league.league, league.forecast.today)}"
+    return Card(title, [], sections, league_footer(league.league, league.forecast))
+
+
+def _racing_for_playoffs(league: LeagueForecast, places: int) -> bool:
+    return places > 1 and not league.periods[0].playoff_round
+
+
+def _record(one: Standing, league: LeagueForecast) -> str:
+    if league.rules.format == Format.ROTO:
+        return f"{one.points:g}{NO_BREAK}points"
+    return f"{one.wins}–{one.losses}" + (f"–{one.ties}" if one.ties else "")
+
+
+def _odds(one: Standing, league: LeagueForecast, places: int) -> str:
+    if league.rules.format == Format.ROTO:
+        return f"Heading for {one.projected:.0f} · first {percent(one.title)}"
+    if not _racing_for_playoffs(league, places):
+        return f"Title {percent(one.title)}" if one.playoffs or places == 1 else "Out"
+    bye = f" · bye {percent(one.bye)}" if one.bye >= 0.005 else ""
+    return f"Playoffs {percent(one.playoffs)}{bye} · title {percent(one.title)}"
+
+
+def _short(name: str) -> str:
+    """The chart's font has letters but no emoji."""
+    name = " ".join("".join(letter for letter in name if ord(letter) < 0x530 or letter == "’").split()) or "?"
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
+
+
+def _result(result: Result) -> str:
+    score = f", {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
+    line = f"**{plain(result.winner)}** {'tied with' if result.tied else 'beat'} {plain(result.loser)}{score}"
+    return line if result.official else f"{line} (unofficial)"
+
+
+def _preview(forecast: MatchupForecast) -> str:
+    ours, theirs = forecast.win_probability, 1 - forecast.win_probability - forecast.tie_probability
+    first, second = (forecast.ours, forecast.theirs)[:: 1 if ours >= theirs else -1]
+    return f"**{plain(first.team)}** over {plain(second.team)} · {percent(max(ours, theirs))}"
