@@ -1,15 +1,11 @@
 """league show."""
 
-from typing import Annotated
-
 import typer
 
-from bot.cli.terminal.leagues import HostKey, LeagueId, LeagueScoring, Slots, TeamName, Teams, open_league, playing_team
+from bot.cli.terminal.leagues import HostKey, LeagueId, LeagueScoring, Slots, Teams, open_league
 from bot.cli.terminal.options import AsJson
 
 league = typer.Typer()
-
-
 
 
 @league.command("show")

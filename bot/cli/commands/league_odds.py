@@ -6,7 +6,6 @@ import typer
 
 from bot.cli.terminal.leagues import HostKey, LeagueId, LeagueScoring, Slots, TeamName, Teams, open_league, playing_team
 from bot.cli.terminal.options import AsJson
-from engine.core.errors import InputError
 
 league = typer.Typer()
 

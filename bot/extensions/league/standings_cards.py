@@ -50,7 +50,8 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
     elif _racing_for_playoffs(league, places):
         weeks = sum(not period.playoff_round for period in league.periods)
         lines.append(f"The top {places} qualify, with {counted(weeks, 'matchup')} left.")
-    if league.league.period_number and not any(one.wins + one.losses + one.ties or one.points for one in teams):
+    results = any(one.wins + one.losses + one.ties or one.points != teams[0].points for one in teams)
+    if league.league.period_number and not results and not league.periods[0].playoff_round:
         lines.append("I cannot see the results so far, so every team starts level.")
     if unseen := league.league.unseen_teams:
         lines.append(f"The rest of the odds go to {counted(unseen, 'team')} not pasted yet.")

@@ -11,8 +11,13 @@ from engine.models.player.distribution import DRAWS
 from engine.simulation.season import draw_player
 
 
-def draw_started_games(league: LeagueForecast, rows: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """[team, player, draw, item] for `rows` [team, player] who start with `shares` [team, player, turn]."""
+def draw_started_games(
+    league: LeagueForecast, rows: np.ndarray, shares: np.ndarray, *, stand_ins: bool = True
+) -> np.ndarray:
+    """[team, player, draw, item] for `rows` [team, player] who start with `shares` [team, player, turn].
+
+    With `stand_ins`, others make up for part of any games that he misses beyond those expected.
+    """
     table, forecast = league.table, league.forecast
     totals, spans = np.zeros((*rows.shape, DRAWS, len(league.measures.items)), np.float32), table.spans[table.turns(0)]
     if not spans:
@@ -26,6 +31,9 @@ def draw_started_games(league: LeagueForecast, rows: np.ndarray, shares: np.ndar
         turns = turn_of[days - spans[0].start]
         if not league.rules.one_game_a_week:
             totals[place] = np.tensordot(shares[place][turns], scores, 1)
+            missed = games.plays[ahead].mean(axis=1, keepdims=True, dtype=np.float32) - games.plays[ahead]
+            stood_in = (stand_ins * shares[place][turns] * table.covered[turns]) @ missed
+            totals[place] += stood_in[:, None] * table.games.mean[row]
             continue
         for turn in range(len(spans)):
             week = _one_game(league, row, turn, days[turns == turn], scores[turns == turn, :, 0])

@@ -24,6 +24,8 @@ NOBODY = -1
 USUAL_CHANCE = 0.82
 # Between whether he plays in two games of one period.
 ABSENCE_CORRELATION = 0.5
+# With daily lineups, the share of a game missed on a later day that the bench or a free agent makes up for.
+COVERED = 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,8 @@ class PlayerTable:
     # [row]: `position_bits` of his listed position, and the doubt about his level as a share of it.
     positions: np.ndarray
     level_std: np.ndarray
+    # [turn]: COVERED, or zero where nobody can stand in.
+    covered: np.ndarray
 
     @cached_property
     def value(self) -> np.ndarray:
@@ -72,7 +76,7 @@ class PlayerTable:
         mean = in_period.T @ np.einsum("...pt,...pti->...ti", starts, self.lines[rows, turns])
         games, scheduled = (starts * played) @ in_period, self.scheduled[rows, turns]
         chance = use * played / scheduled.clip(min=1)
-        missing = (shares**2 * scheduled * chance * (1 - chance)) @ in_period
+        missing = ((shares * (1 - self.covered[turns])) ** 2 * scheduled * chance * (1 - chance)) @ in_period
         missing *= 1 + ABSENCE_CORRELATION * (scheduled @ in_period - 1).clip(0, 3)
         # The variance of the games that he plays, and that of his level, each scale his whole line.
         scale = (missing + (games * self.level_std[rows, None]) ** 2).mT
@@ -143,6 +147,7 @@ def _tabulate(forecast: Forecast, league: League, games: PlayerGames, begun: np.
         _with_nobody(lines),
         positions=np.array([*(position_bits(positions_in(position)) for position in listed), 0]),
         level_std=_with_nobody(ahead.level_std),
+        covered=np.float32(0 if weekly else COVERED) * (np.arange(len(spans)) > 0),
     )
 
 

@@ -73,7 +73,7 @@ def _matchups(
         rounds[1::2] = rounds[1::2, ::-1]
         rows = np.vectorize(league.row_of.__getitem__)(rounds.T)
         shares = league.best_shares(rows)
-        simulated = draw_started_games(league, rows, shares).sum(axis=(1, 3))
+        simulated = draw_started_games(league, rows, shares, stand_ins=False).sum(axis=(1, 3))
         points = scored.reindex(rounds.T.ravel(), fill_value=0).to_numpy().reshape(TEAMS, ROSTER, -1)
         actual = (points[..., : shares.shape[-1]] * shares).sum(axis=(1, 2))
         for one, other in combinations(range(TEAMS), 2):

@@ -10,8 +10,6 @@ from engine.core.errors import InputError
 from engine.domain.league import Rostered
 from engine.domain.league_calendar import Matchup, Period, Side
 from engine.domain.league_rules import BENCH, Format, Lock
-from engine.domain.news import News
-from engine.forecast.current import build_forecast
 from tests.conftest import stars
 from tests.made_up_league import made_up_league, values_of, with_score, with_team
 
@@ -48,7 +46,11 @@ def duel(forecast, slot, banked=None, **rules):
 def test_rivals_chances_add_up_and_agree_with_the_closed_form(forecast, scoring, rules):
     league = made_up_league(forecast, scoring, teams=4, **rules)
     for one, other in ("01", "23"):
-        ours, theirs, values = ask(forecast, league, one), ask(forecast, league, other), values_of(forecast, league, one)
+        ours, theirs, values = (
+            ask(forecast, league, one),
+            ask(forecast, league, other),
+            values_of(forecast, league, one),
+        )
         assert ours.win_probability + theirs.win_probability + ours.tie_probability == pytest.approx(1, abs=1e-9)
         assert ours.ours == theirs.theirs
         closed = values.result_in(0, values.totals[0])
@@ -85,15 +87,15 @@ def test_the_swing_is_a_category_still_in_doubt(forecast):
 def test_a_game_in_progress_counts_for_a_starter_alone(forecast, after_midnight):
     tonight = forecast.projections.frame.query("is_next")
     tonight = tonight[tonight.day.dt.date == forecast.today].sort_values(["tip", "minutes"]).iloc[-1]
-    now = tonight.tip.to_pydatetime() + timedelta(hours=1)
+    now = scored_at = tonight.tip.to_pydatetime() + timedelta(hours=1)
     if after_midnight:
         now = datetime.combine(forecast.today + timedelta(days=1), time(0, 1), NEW_YORK)
-    live = build_forecast(forecast.snapshot, News(), now)
+    live = replace(forecast, now=now)
     player = Rostered.of(forecast.players.by_id[tonight.athlete_id])
 
     def chance(slot):
         league = with_team(duel(forecast, slot), "0", roster=(replace(player, slot=slot),))
-        return ask(live, with_score(last_day(league, now), Side("0", 100), Side("1", 101))).win_probability
+        return ask(live, with_score(last_day(league, scored_at), Side("0", 100), Side("1", 101))).win_probability
 
     assert chance(BENCH) == 0 and chance("UTIL") > 0.6
 
@@ -110,9 +112,9 @@ def test_one_game_a_week_keeps_a_high_score_and_gets_no_hindsight(forecast):
     def expected(kind, banked=None):
         return ask(forecast, duel(forecast, "UTIL", banked, format=kind)).ours.mean
 
-    assert expected(Format.GAME_PICK) < expected(Format.LOCK_IN) < expected(Format.POINTS)
+    assert expected(Format.GAME_PICK) < expected(Format.LOCK_IN, 1) < expected(Format.POINTS)
     assert expected(Format.LOCK_IN, 200) == pytest.approx(200)
-    assert expected(Format.LOCK_IN, 1) == pytest.approx(expected(Format.LOCK_IN))
+    assert expected(Format.LOCK_IN, 1) == pytest.approx(expected(Format.LOCK_IN, 2))
 
 
 def test_a_locked_lineup_keeps_its_bench(forecast):

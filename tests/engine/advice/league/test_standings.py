@@ -51,9 +51,16 @@ def test_odds_fill_the_places_and_agree_with_the_closed_form(forecast, scoring, 
 
 def test_points_scored_break_a_tie_and_a_bye_skips_a_round(forecast):
     league = with_wins(made_up_league(forecast, teams=4, playoff_teams=3), [15, 10, 5, 5])
-    league = with_periods(with_team(league, "3", points_for=9000), forecast.today, (0, ["01", "2", "3"]), (1, []), (2, []))
+    league = with_periods(
+        with_team(league, "3", points_for=9000), forecast.today, (0, ["01", "2", "3"]), (1, []), (2, [])
+    )
     table = odds(forecast, league)
-    assert [(key, one.playoffs, one.bye) for key, one in table.items()] == [("0", 1, 1), ("1", 1, 0), ("3", 1, 0), ("2", 0, 0)]
+    assert [(key, one.playoffs, one.bye) for key, one in table.items()] == [
+        ("0", 1, 1),
+        ("1", 1, 0),
+        ("3", 1, 0),
+        ("2", 0, 0),
+    ]
 
 
 def test_results_between_tied_teams_break_a_tie_in_categories(forecast):
