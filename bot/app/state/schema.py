@@ -231,6 +231,20 @@ class Manager(OfServer):
     preferences: Mapped[dict[str, Any]]
 
 
+class DraftBoard(OfServer):
+    """One member's record of a draft. It needs no league, so it is deleted with its league by hand."""
+
+    __tablename__ = "draft_boards"
+
+    # The league's, or 1 in a server that has none.
+    number: Mapped[int] = part_of_key()
+    user_id: Mapped[int] = part_of_key()
+    # In any other season the board is empty.
+    season: Mapped[int]
+    # His `Board`.
+    board: Mapped[dict[str, Any]]
+
+
 class SalaryFile(OfServer):
     """The last salary list uploaded in a server, with nobody's contest entries in it."""
 

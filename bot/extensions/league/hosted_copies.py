@@ -12,7 +12,7 @@ from engine.core.clock import Clock, night_of
 from engine.core.errors import InputError, SixthManError, SourceError
 from engine.domain.league import League
 from engine.forecast.current import Forecast
-from engine.sources.hosts.host import Host
+from engine.sources.hosts.host import Credentials, Host
 
 LEAGUES_KEPT = 5000
 FRESH_FOR = timedelta(minutes=3)
@@ -50,6 +50,10 @@ class HostedCopies:
             if kept := self._kept(link, forecast, USABLE_FOR):
                 return replace(kept, trouble=str(error))
             raise
+
+    def credentials(self, link: LeagueLink) -> Credentials | None:
+        login, sealed = self._hosts[link.host].login, link.sealed_cookies
+        return self._vault.open(link.guild_id, sealed, login.title) if sealed and login else None
 
     def last_fetched(self, link: LeagueLink) -> League | None:
         source, kept = self._copies.get(_key(link)) or (None, None)
@@ -95,9 +99,7 @@ class HostedCopies:
         if (failure := self._failures.get(_key(link))) and forecast.now - failure.at < pause:
             raise failure.kind(failure.message)
         try:
-            host, sealed = self._hosts[link.host], link.sealed_cookies
-            credentials = self._vault.open(link.guild_id, sealed, host.login.title) if sealed and host.login else None
-            league = host.fetch(link.league_id, credentials, forecast.nba)
+            league = self._hosts[link.host].fetch(link.league_id, self.credentials(link), forecast.nba)
         except SixthManError as error:
             kind = SourceError if isinstance(error, SourceError) else InputError
             self._failures.put(_key(link), _Failure(forecast.now, kind, str(error)))

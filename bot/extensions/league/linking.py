@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from bot.app.state.leagues import Place, channel_of, link_in_channel, links_of
 from bot.app.state.pasted import own_key, pasted_of
-from bot.app.state.schema import MANUAL, LeagueLink, Server
+from bot.app.state.schema import MANUAL, DraftBoard, LeagueLink, Server
 from bot.app.state.servers import locked_server
 from bot.extensions.league import rows
 from bot.extensions.league.leagues import Leagues
@@ -91,6 +92,7 @@ def unlink_league(leagues: Leagues, place: Place, *, confirmed: bool) -> tuple[s
         name, pasted = link.name, pasted_of(link)
         if pasted.teams and not link.hosted and not confirmed:
             raise OccupiedError(link)
+        _delete_draft_boards(session, link)
         if kept := link.hosted and bool(pasted.teams):
             _drop_host(link)
             for manager in rows.managers_of(session, link):
@@ -103,6 +105,10 @@ def unlink_league(leagues: Leagues, place: Place, *, confirmed: bool) -> tuple[s
     return name, kept
 
 
+def _delete_draft_boards(session: Session, link: LeagueLink) -> None:
+    session.execute(delete(DraftBoard).filter_by(guild_id=link.guild_id, number=link.number))
+
+
 def _drop_host(link: LeagueLink) -> None:
     link.host, link.league_id, link.sealed_cookies = MANUAL, "", None
     link.name, link.rules, link.measure = rows.UNNAMED, {}, None
@@ -111,7 +117,9 @@ def _drop_host(link: LeagueLink) -> None:
 def _room_for_one(session: Session, server: Server, place: Place) -> LeagueLink:
     """The row of the league that is to be replaced, or a new one."""
     if place.number is not None:
-        return rows.locked_link(session, place)
+        replaced = rows.locked_link(session, place)
+        _delete_draft_boards(session, replaced)
+        return replaced
     links = links_of(session, place.guild_id)
     # A lone league whose channel was never said is in every channel.
     anywhere = links[0] if len(links) == 1 and not channel_of(links[0], server) else None

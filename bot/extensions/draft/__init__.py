@@ -1,0 +1,1 @@
+"""/draft: advice during a draft, mock drafts, keepers, the cheat sheet and grades."""
