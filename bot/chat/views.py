@@ -9,6 +9,9 @@ from bot.chat.errors import report
 from engine.core.errors import AmbiguousNameError
 from engine.domain.spelling import MAX_NAME_LENGTH
 
+# A box for more characters than this has several lines.
+ONE_LINE = 300
+
 
 class GuardedView(discord.ui.View):
     def __init__(self) -> None:
@@ -61,6 +64,17 @@ class GuardedModal(discord.ui.Modal):
 
     async def on_error(self, interaction: discord.Interaction[Any], error: Exception, /, *item: Any) -> None:
         await report(interaction, error)
+
+
+class Question(GuardedModal):
+    """A form with one box."""
+
+    def __init__(self, title: str, key: str, label: str, longest: int, then: Callable[[Any, str], Any]) -> None:
+        super().__init__(title=title, timeout=1800)
+        self._box, self._then = self.ask(key, label, longest, long=longest > ONE_LINE), then
+
+    async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
+        await self._then(interaction, self._box.value)
 
 
 class Menu(GuardedView):

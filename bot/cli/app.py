@@ -14,6 +14,7 @@ from engine.core.errors import SixthManError, plain_cause
 # Commands that several modules add to, each through a Typer of the same name.
 GROUPS = {
     "backtest": "Forecast past seasons from what was known before each game.",
+    "draft": "Advice for a draft.",
     "league": "Questions about a fantasy roster.",
     "reproduce": "Run a published method and set its figures beside ours.",
 }

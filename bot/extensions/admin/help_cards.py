@@ -48,6 +48,13 @@ def help_card() -> Card:
             "**/team** strengths and what to do",
             "**/rankings** in your scoring",
         ],
+        "Your draft": [
+            "**/draft next** whom to take, or what to bid",
+            "**/draft pick**, **/draft paste** or **/draft undo** picks",
+            "**/draft setup** your slot and rules",
+            "**/draft mock** against simulated managers",
+            "**/draft sheet**, **/draft keepers**, **/draft grades**",
+        ],
         "Daily fantasy": ["**/lineup** from a DraftKings or FanDuel file", "**/value** points per $1,000"],
         "Housekeeping": ["**/setup** posts and scoring", "**/status** of my data and jobs", "**/forget** my data"],
     }

@@ -45,7 +45,9 @@ def auction_card(advice: AuctionAdvice, room: Room, forecast: Forecast) -> Card:
         + unbroken(f"top bid **${advice.most_allowed}**")
     ]
     if abs(advice.inflation - 1) >= 0.05:
-        money.append(f"Expect prices {abs(advice.inflation - 1):.0%} {'over' if advice.inflation > 1 else 'under'} par.")
+        money.append(
+            f"Expect prices {abs(advice.inflation - 1):.0%} {'over' if advice.inflation > 1 else 'under'} par."
+        )
     lead = advice.bid or next(iter(advice.targets), None)
     title, lines = "Fill your spots at $1", money
     if lead:
@@ -76,7 +78,7 @@ def chances(outlook: Outlook, room: Room) -> str:
 
 def about(player: Draftee, forecast: Forecast) -> str:
     return f"{team_code(player.team_id)}{NO_BREAK}{'/'.join(player.positions)}" + injury_note(
-        forecast.news.injuries.get(player.athlete_id)
+        forecast.news.hurt.get(player.athlete_id)
     )
 
 

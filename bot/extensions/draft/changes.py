@@ -32,20 +32,22 @@ def type_picks(seat: Seat, forecast: Forecast, typed: str, price: int | None, *,
     return add_picks(seat, [(player, price if own is None else own) for player, own in players], mine=mine)
 
 
-def mark_pick(seat: Seat, forecast: Forecast, athlete_ids: Sequence[int], *, mine: bool) -> Seat:
-    return add_picks(seat, [(forecast.players.by_id[one], None) for one in athlete_ids], mine=mine)
+def mark_pick(
+    seat: Seat, forecast: Forecast, athlete_ids: Sequence[int], price: int | None = None, *, mine: bool
+) -> Seat:
+    return add_picks(seat, [(forecast.players.by_id[one], price) for one in athlete_ids], mine=mine)
 
 
 def add_picks(seat: Seat, players: Sequence[tuple[Player, int | None]], *, mine: bool | None) -> Seat:
     """They make one step, so that one undo takes them all back."""
-    now, picks, repeats = seat, [], []
+    room, picks, repeats = seat.room, [], []
     for player, price in players:
-        room = now.room
         if any(pick.athlete_id == player.athlete_id for pick in room.draft.picks):
             repeats.append(player.name)
             continue
         picks.append(typed_pick(room, player, price, mine=mine))
-        now = replace(seat, board=seat.board.with_picks(picks))
+        room = room.with_pick(picks[-1])
+    now = replace(seat, board=seat.board.with_picks(picks))
     own = {pick.athlete_id for pick in now.room.own_picks}
     groups = {
         "Yours": [pick.name for pick in picks if pick.athlete_id in own],

@@ -16,7 +16,7 @@ from engine.sources.pages.cells import read_cells
 from engine.sources.pages.drafts import read_picks
 from engine.sources.pages.rows import find_rows
 
-MOST_NAMES = 40
+MOST_NAMES = 400
 MOST_PICKS = MOST_TEAMS * MOST_PLAYERS
 _AMOUNT = re.compile(r"(?i)(.*?)(?:\s*\$\s*(\d{1,4})|\s+(?:r|rd|round)?\s*(\d{1,4})(\$)?)")
 
@@ -36,7 +36,9 @@ def typed_players(forecast: Forecast, typed: str, gone: Sequence[Pick] = ()) -> 
     for part in parts:
         name, amount = split_amount(part)
         # Discord sends a choice's name in place of its value once the member has edited the command.
-        player = forecast.find_player(name.partition(" · ")[0], among=lambda one: one.current and one.athlete_id not in taken)
+        player = forecast.find_player(
+            name.partition(" · ")[0], among=lambda one: one.current and one.athlete_id not in taken
+        )
         if not player.current:
             raise InputError(f"{player.name} is not on an NBA roster.")
         found[player.athlete_id] = player, amount

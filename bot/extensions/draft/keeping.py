@@ -21,7 +21,9 @@ def keeper_advice(
     spots = tuple(Rostered.of(player) for player, _ in players) or (roster.roster if roster else ())
     if not spots:
         raise InputError("Name the players with their costs, like “Sengun R5, Maxey R3” or “Sengun $12”.")
-    room = room.with_draft(replace(room.draft, picks=(), kind=DraftKind.AUCTION if "$" in (typed or "") else room.draft.kind))
+    room = room.with_draft(
+        replace(room.draft, picks=(), kind=DraftKind.AUCTION if "$" in (typed or "") else room.draft.kind)
+    )
     costs = {player.athlete_id: cost for player, cost in players if cost is not None}
     rules = room.league.rules
     if not room.auction and not all(1 <= cost <= rules.roster_size for cost in costs.values()):
@@ -29,7 +31,12 @@ def keeper_advice(
     if rules.keeping == Keeping.REDRAFT or most:
         keeping = Keeping.KEEPER if rules.keeping == Keeping.REDRAFT else rules.keeping
         rules = replace(rules, keeping=keeping, keepers=most or len(spots))
-    team = replace(room.own_team or room.league.team(roster.key if roster else "") or room.league.teams[len(room.league.teams) // 2], roster=spots)
+    team = replace(
+        room.own_team
+        or room.league.team(roster.key if roster else "")
+        or room.league.teams[len(room.league.teams) // 2],
+        roster=spots,
+    )
     named = {spot.athlete_id for spot in spots}
     teams = tuple(
         team if one.key == team.key else replace(one, roster=tuple(s for s in one.roster if s.athlete_id not in named))

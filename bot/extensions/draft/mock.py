@@ -52,8 +52,8 @@ class Mock:
         room, name = self.room, forecast.name_of(athlete_id)
         if any(pick.athlete_id == athlete_id for pick in room.draft.picks):
             raise InputError(f"{name} is already gone.")
-        picks = (*room.draft.picks, Pick(room.own_numbers[0], room.team().key, name, athlete_id))
-        return replace(self, room=room.with_draft(replace(room.draft, picks=picks)), shown=len(picks))
+        room = room.with_pick(Pick(room.own_numbers[0], room.team().key, name, athlete_id))
+        return replace(self, room=room, shown=len(room.draft.picks))
 
     def with_named_pick(self, forecast: Forecast, typed: str) -> "Mock":
         return self.with_pick(forecast, typed_players(forecast, typed, self.room.draft.picks)[0][0].athlete_id)

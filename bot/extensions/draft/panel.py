@@ -1,6 +1,6 @@
 """The message that a member keeps open during a draft, with its buttons."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -14,18 +14,18 @@ from bot.chat.embeds import Reply
 from bot.chat.guards import RateLimit, require_admin
 from bot.chat.options import MOST_CHOICES
 from bot.chat.replies import Interaction, ask_when_ambiguous, redraw, reply, work_for
-from bot.chat.views import GuardedModal, GuardedView
+from bot.chat.views import GuardedView
 from bot.extensions.draft import changes
 from bot.extensions.draft.adopting import adopt_rosters
-from bot.extensions.draft.cards import SHOWN, auction_card, finished_card, footer, pick_card
+from bot.extensions.draft.advice import next_advice, players_in
+from bot.extensions.draft.cards import SHOWN, finished_card, footer
+from bot.extensions.draft.forms import picks_form, price_form
 from bot.extensions.draft.report_cards import grades_card
 from bot.extensions.draft.room import Room, is_named
 from bot.extensions.draft.seats import Change, Seat, Seats
 from bot.extensions.league.asking import in_league
 from engine.advice.draft.answers import Draftee
-from engine.advice.draft.auction import best_bids
 from engine.advice.draft.grades import draft_grades
-from engine.advice.draft.picks import best_picks
 from engine.forecast.current import Forecast
 
 USES = RateLimit("draft", uses=60, seconds=60)
@@ -44,15 +44,13 @@ async def from_seat(
     """Answers privately. With `in_place_of`, the answer is for that league and replaces the message that was used."""
     USES.spend(interaction)
 
-    async def in_place(first: Interaction, place: Place) -> None:
-        pending = change
-
-        async def attempt(asker: Interaction, choices: object) -> None:
+    async def ask(first: Interaction, place: Place) -> None:
+        async def attempt(asker: Interaction, choices: Mapping[str, str]) -> None:
             bot, redrawn = asker.client, in_place_of is not None and asker is interaction
 
             def read() -> tuple[Seat, Forecast]:
                 forecast = replace(bot.forecasts.forecast(), choices=choices)
-                return seats.seat(place, forecast, pending), forecast
+                return seats.seat(place, forecast, change), forecast
 
             # Many threads may wait on hosts, but only a few may compute, or the event loop would starve.
             seat, forecast = await work_for(asker, read, private=True, queue=bot.host_work, in_place=redrawn)
@@ -61,7 +59,7 @@ async def from_seat(
 
         await ask_when_ambiguous(first, attempt)
 
-    await (in_place(interaction, in_place_of) if in_place_of else in_league(interaction, in_place))
+    await (ask(interaction, in_place_of) if in_place_of else in_league(interaction, ask))
 
 
 def panel(seats: Seats, seat: Seat, forecast: Forecast, nominated: str | None = None) -> Reply:
@@ -71,14 +69,9 @@ def panel(seats: Seats, seat: Seat, forecast: Forecast, nominated: str | None = 
     elif room.own_team is None:
         question = "Which team is yours?" if room.auction else "Where do you pick in round 1?"
         card = Card(question, ["Choose below. I ask only once."], footer=footer(room, forecast))
-    elif room.auction:
-        up = forecast.find_player(nominated).athlete_id if nominated else None
-        bids = best_bids(forecast, room.league, room.own_team, room.preferences, up)
-        card = auction_card(bids, room, forecast)
-        players = list(dict.fromkeys(one.player for one in (bids.bid, *bids.targets) if one))
     else:
-        advice = best_picks(forecast, room.league, room.own_team, room.preferences)
-        card, players = pick_card(advice, room, forecast), [one.player for one in advice.candidates]
+        advice, card = next_advice(forecast, room, nominated)
+        players = players_in(advice)
     return Reply(noted(card, seat, [*seat.notices, *_state(seat, room)]), partial(_Buttons, seats, seat, room, players))
 
 
@@ -142,7 +135,7 @@ class _Buttons(GuardedView):
 
         async def chosen(interaction: Interaction, values: list[str]) -> None:
             slot = int(values[0])
-            choice = {"team": room.league.teams[slot - 1].name} if room.auction else {"slot": slot}
+            choice: dict[str, object] = {"team": room.league.teams[slot - 1].name} if room.auction else {"slot": slot}
             await self._show(partial(changes.set_up, **choice), interaction)
 
         slots = [slot for slot, team in enumerate(room.league.teams, 1) if is_named(team) or not room.auction]
@@ -161,11 +154,11 @@ class _Buttons(GuardedView):
     ) -> None:
         player = next(one for one in players if str(one.athlete_id) == values[0])
 
-        async def sold(asker: Interaction, text: str) -> None:
-            change = partial(changes.mark_pick, athlete_ids=[player.athlete_id], mine=mine, price=read_price(text))
+        async def sold(asker: Interaction, price: int) -> None:
+            change = partial(changes.mark_pick, athlete_ids=[player.athlete_id], mine=mine, price=price)
             await self._show(change, asker)
 
-        await interaction.response.send_modal(Question(player.name, "price", "Sold for how many dollars?", 6, sold))
+        await interaction.response.send_modal(price_form(player.name, "Sold for how many dollars?", sold))
 
     async def _ask_picks(self, interaction: Interaction) -> None:
         await interaction.response.send_modal(picks_form(lambda asker, change: self._show(change, asker)))

@@ -57,7 +57,9 @@ def keepers_card(keepers: Sequence[Keeper], room: Room, forecast: Forecast) -> C
     gain = sum(one.gain for one in kept)
     lines = [f"That is **${gain:.0f}** of auction value more than the cost would draft."]
     sections = {"Keep": [*map(row, kept)], "Let go": [row(one) for one in keepers if not one.keep][:TOP]}
-    return Card(title, lines if kept else ["The draft offers more for the same cost."], sections, footer(room, forecast))
+    return Card(
+        title, lines if kept else ["The draft offers more for the same cost."], sections, footer(room, forecast)
+    )
 
 
 def grades_card(grades: Sequence[Grade], room: Room, forecast: Forecast) -> Card:

@@ -77,6 +77,13 @@ class Room:
         team = self.league.team(key)
         return team.name if team else key
 
+    def with_pick(self, pick: Pick) -> "Room":
+        if pick.number == UNNUMBERED:
+            return self
+        picks = [*(one for one in self.draft.picks if one.number != pick.number), pick]
+        own = self.own_team.key if self.own_team else None
+        return self.with_draft(replace(self.draft, picks=_with_teams(self.draft, picks, own)))
+
     def with_draft(self, draft: Draft) -> "Room":
         return replace(self, league=replace(self.league, draft=draft), draft=draft)
 
@@ -155,9 +162,11 @@ def _order(
     named = [pick for pick in picks if pick.team_key not in (MINE, IN_TURN)]
     keys = list(dict.fromkeys(pick.team_key for pick in named))
     # Once a team has picked twice in turn, every team has picked.
-    whole = not auction and len(named) > len(keys) > 1 and [pick.number for pick in named[: len(keys) + 1]] == [
-        *range(1, len(keys) + 2)
-    ]
+    whole = (
+        not auction
+        and len(named) > len(keys) > 1
+        and [pick.number for pick in named[: len(keys) + 1]] == [*range(1, len(keys) + 2)]
+    )
     size = min(MOST_TEAMS, max(2, len(keys) if whole else board.teams or size, len(keys), board.slot or 0))
     places = dict(enumerate(keys[:size], 1)) if auction else _places(draft, named, size)
     if not auction and board.slot and own not in places.values():
@@ -192,7 +201,7 @@ def _with_teams(draft: Draft, picks: Sequence[Pick], own: str | None) -> tuple[P
             auction = draft.kind == DraftKind.AUCTION
             key = min(rivals, key=spent.__getitem__) if auction else draft.team_at(pick.number)
         spent[key] += pick.price or 1
-        placed.append(replace(pick, team_key=key))
+        placed.append(pick if key == pick.team_key else replace(pick, team_key=key))
     return tuple(placed)
 
 

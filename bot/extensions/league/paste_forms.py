@@ -38,10 +38,14 @@ async def read_pasted(interaction: Interaction, page: str | bytes, name: str = "
 
 
 async def read_attached(interaction: Interaction, file: discord.Attachment) -> None:
+    await read_pasted(interaction, await download_page(interaction, file))
+
+
+async def download_page(interaction: Interaction, file: discord.Attachment) -> bytes:
     PASTES.spend(interaction)
     if (file.content_type or "").startswith(("image/", "video/", "application/pdf")):
         raise InputError("I read text, not pictures. Select the whole page, copy it and paste it.")
-    await read_pasted(interaction, await download(interaction, file, MAX_BYTES, private=True))
+    return await download(interaction, file, MAX_BYTES, private=True)
 
 
 class PageForm(GuardedModal):

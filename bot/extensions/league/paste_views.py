@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import discord
 from discord import SelectOption
@@ -15,7 +14,7 @@ from bot.chat.embeds import Reply
 from bot.chat.guards import RateLimit, is_admin, require_admin
 from bot.chat.options import MOST_CHOICES
 from bot.chat.replies import Interaction, answer, redraw, reply
-from bot.chat.views import GuardedModal, GuardedView
+from bot.chat.views import GuardedView, Question
 from bot.extensions.league import pasting
 from bot.extensions.league.changes import editing
 from bot.extensions.league.paste_cards import page_card, roster_card
@@ -150,10 +149,10 @@ class RosterView(GuardedView):
         await _correct(interaction, card)
 
     async def _ask_whom(self, interaction: Interaction) -> None:
-        await interaction.response.send_modal(_Question("Add players", "players", "Names, with commas", 300, self._add))
+        await interaction.response.send_modal(Question("Add players", "players", "Names, with commas", 300, self._add))
 
     async def _ask_name(self, interaction: Interaction) -> None:
-        await interaction.response.send_modal(_Question("Rename", "name", "Team name", 40, self._rename))
+        await interaction.response.send_modal(Question("Rename", "name", "Team name", 40, self._rename))
 
     async def _rename(self, interaction: Interaction, name: str) -> None:
         await _correct(interaction, partial(self._change, interaction, list, name.strip()))
@@ -171,12 +170,3 @@ class RosterView(GuardedView):
             return self._change(interaction, joined)
 
         await answer(interaction, card, private=True, queue=interaction.client.database_work)
-
-
-class _Question(GuardedModal):
-    def __init__(self, title: str, key: str, label: str, longest: int, then: Callable[[Any, str], Any]) -> None:
-        super().__init__(title=title, timeout=1800)
-        self._box, self._then = self.ask(key, label, longest), then
-
-    async def on_submit(self, interaction: discord.Interaction[Any]) -> None:
-        await self._then(interaction, self._box.value)

@@ -1,10 +1,9 @@
 """The file to upload back to the site."""
 
-import csv
-from io import StringIO
 from itertools import cycle
 
 from engine.advice.lineups.lineup import Lineups
+from engine.core.spreadsheets import csv_bytes
 from engine.domain.contest import Contest
 
 
@@ -19,12 +18,5 @@ def upload_csv(contest: Contest, answer: Lineups) -> bytes:
         ]
     if contest.entries:
         rows = [[*entry.cells, *row] for entry, row in zip(contest.entries, cycle(rows))]
-    text = StringIO()
     header = [*(contest.entry_header if contest.entries else ()), *contest.rules.slots]
-    csv.writer(text).writerows([_escape_formula(cell) for cell in row] for row in (header, *rows))
-    return text.getvalue().encode()
-
-
-def _escape_formula(cell: str) -> str:
-    """Prevents CSV injection: a spreadsheet runs a cell that begins like a formula, unless an apostrophe is first."""
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return csv_bytes([header, *rows])
