@@ -23,7 +23,7 @@ _AMOUNT = re.compile(r"(?i)(.*?)(?:\s*\$\s*(\d{1,4})|\s+(?:r|rd|round)?\s*(\d{1,
 
 def split_amount(typed: str) -> tuple[str, int | None]:
     """A name and the price or round after it, as in "Jokic $70" and "Sengun R5"."""
-    found = _AMOUNT.fullmatch(typed.strip())
+    found = _AMOUNT.fullmatch(" ".join(typed.split()))
     return (found[1], int(found[2] or found[3])) if found else (typed.strip(), None)
 
 

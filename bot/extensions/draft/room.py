@@ -9,7 +9,6 @@ from engine.advice.league.preferences import NO_PREFERENCES, Preferences
 from engine.core.errors import InputError
 from engine.domain.draft import Draft, DraftKind, DraftStatus, Pick
 from engine.domain.league import FantasyTeam, League
-from engine.domain.league_rules import Keeping
 from engine.domain.nba import NbaData
 from engine.domain.pasted_league import MOST_TEAMS
 from engine.domain.spelling import fold
@@ -207,7 +206,4 @@ def _with_teams(draft: Draft, picks: Sequence[Pick], own: str | None) -> tuple[P
 
 def _team(league: League, key: str, slot: int) -> FantasyTeam:
     team = league.team(key) or FantasyTeam(key, key, ())
-    if not is_named(team):
-        return replace(team, name=f"Team {slot}")
-    # In a redraft league a pasted roster is left from before the draft, or repeats its picks.
-    return replace(team, roster=()) if team.pasted_at and league.rules.keeping == Keeping.REDRAFT else team
+    return team if is_named(team) else replace(team, name=f"Team {slot}")

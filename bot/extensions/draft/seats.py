@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pydantic import TypeAdapter
-from sqlalchemy.orm import Session
 
 from bot.app.state.leagues import Place, links_of
 from bot.app.state.schema import DraftBoard
@@ -34,7 +34,7 @@ class Seat:
     # To show under the answer.
     notices: Sequence[str] = ()
 
-    @property
+    @cached_property
     def room(self) -> Room:
         member = self.membership
         league = replace(member.league, draft=self.polled.draft) if self.polled else member.league
@@ -49,27 +49,25 @@ class Seats:
         self.database, self._leagues, self._live = leagues.database, leagues, LiveDrafts(leagues)
 
     def seat(self, place: Place, forecast: Forecast, change: Change | None = None) -> Seat:
-        """`change` is made to the board as it is stored now, under a lock. An error stores nothing."""
+        """`change` is made to the board as it is stored now. An error stores nothing.
+
+        Call it through `host_work`, which runs a server's jobs one at a time, so that two changes lose neither.
+        """
         member = self._leagues.membership(place, forecast)
         league, place = member.league, member.place
+        key = {"guild_id": place.guild_id, "number": place.number, "user_id": place.user_id}
+        season = league.periods[-1].last_day.year
         with self.database.session() as session:
             link, in_league = rows.find_link(session, place), bool(links_of(session, place.guild_id))
+            row = session.get(DraftBoard, key)
+        board = _FORMAT.validate_python(row.board) if row and row.season == season else Board()
         polled = None
         if link.hosted and league.draft and league.draft.live and league.draft.status != DraftStatus.OVER:
             polled = self._live.poll(link, league.draft, league.fetched_at, forecast)
-        season = league.periods[-1].last_day.year
-        with self.database.session() as session:
-            if change:
+        seat = Seat(member, board, forecast.nba, in_league, polled)
+        if change and (seat := change(seat, forecast)).board != board:
+            stored = _FORMAT.dump_python(seat.board, mode="json", exclude_defaults=True)
+            with self.database.session() as session:
                 locked_server(session, place.guild_id)
-            row = _row(session, place, season)
-            board = _FORMAT.validate_python(row.board) if row.season == season else Board()
-            seat = Seat(member, board, forecast.nba, in_league, polled)
-            if change and (seat := change(seat, forecast)).board != board:
-                row.season, row.board = season, _FORMAT.dump_python(seat.board, mode="json", exclude_defaults=True)
-                session.add(row)
+                session.merge(DraftBoard(**key, season=season, board=stored))
         return seat
-
-
-def _row(session: Session, place: Place, season: int) -> DraftBoard:
-    key = {"guild_id": place.guild_id, "number": place.number, "user_id": place.user_id}
-    return session.get(DraftBoard, key) or DraftBoard(**key, season=season, board={})

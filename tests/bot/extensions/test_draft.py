@@ -105,7 +105,7 @@ async def test_a_sleeper_draft_is_followed_politely_and_by_hand_while_sleeper_is
     slots = {"draft_order": {"a": 1, "b": 2}, "slot_to_roster_id": {"1": 1, "2": 2}}
     loopback.routes["/draft/89"] = {"type": "snake", "status": "drafting", **slots}
     picked(0)
-    await server.ask("league link", by=server.admin, host="sleeper", league_id="88")
+    assert "2 teams" in shown(await server.ask("league link", by=server.admin, host="sleeper", league_id="88"))
     await server.ask("league claim", team="Late")
     panel = said(await server.ask("draft next"))
     assert "Pick 1 is up: Early" in shown(panel) and "Read from Sleeper <t:" in shown(panel)
@@ -135,7 +135,9 @@ async def test_a_sleeper_draft_is_followed_politely_and_by_hand_while_sleeper_is
 async def test_an_auction_keeps_his_budget(server, players):
     await server.ask("draft setup", kind="auction", **SMALL)
     assert "need the price" in shown(await server.ask("draft pick", players=players[0].name))
-    assert "$198 that can be bid" in shown(await server.ask("draft pick", players=players[0].name, price=199, mine=True))
+    assert "$198 that can be bid" in shown(
+        await server.ask("draft pick", players=players[0].name, price=199, mine=True)
+    )
     await server.ask("draft pick", players=f"{players[1].name} $60, {players[2].name} 55")
     await server.ask("draft pick", players=players[0].name, price=70, mine=True)
     advice = said(await server.ask("draft next", player=players[3].name))
