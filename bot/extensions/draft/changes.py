@@ -16,8 +16,8 @@ from engine.forecast.current import Forecast
 
 def set_up(seat: Seat, forecast: Forecast, **settings: Any) -> Seat:
     """`settings` are fields of Board. Those that are None are kept."""
-    given = {name: value for name, value in settings.items() if value is not None}
-    board = replace(seat.board, **({"team": None} if "slot" in given else {}) | given)
+    given: dict[str, Any] = {name: value for name, value in settings.items() if value is not None}
+    board = replace(replace(seat.board, team=None) if "slot" in given else seat.board, **given)
     TypedRules.from_text(board.scoring, board.slots).require_fitting(seat.membership.league.rules)
     size = len(replace(seat, board=replace(board, slot=None)).room.draft.order)
     if board.slot and board.slot > size:

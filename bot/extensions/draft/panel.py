@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import discord
 from discord import SelectOption
@@ -135,7 +136,7 @@ class _Buttons(GuardedView):
 
         async def chosen(interaction: Interaction, values: list[str]) -> None:
             slot = int(values[0])
-            choice: dict[str, object] = {"team": room.league.teams[slot - 1].name} if room.auction else {"slot": slot}
+            choice: dict[str, Any] = {"team": room.league.teams[slot - 1].name} if room.auction else {"slot": slot}
             await self._show(partial(changes.set_up, **choice), interaction)
 
         slots = [slot for slot, team in enumerate(room.league.teams, 1) if is_named(team) or not room.auction]

@@ -82,7 +82,7 @@ async def test_a_pasted_history_can_be_repeated_and_become_the_league(world, ser
     await server.admin.click(over, label="Save as the league's rosters")
     roster = shown(await server.ask("league roster", by=server.admin))
     assert "Birch" in roster and all(players[at].name in roster for at in (1, 6, 9))
-    await server.admin.click(said(await server.ask("league unlink", by=server.admin)), label="Delete it")
+    await server.admin.click(said(await server.ask("league unlink", by=server.admin)), label="Delete the league")
     assert boards(world) == 0
 
 
