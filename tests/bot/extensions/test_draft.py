@@ -104,6 +104,8 @@ async def test_a_sleeper_draft_is_followed_politely_and_by_hand_while_sleeper_is
         roster |= {"players": [], "starters": []}
     slots = {"draft_order": {"a": 1, "b": 2}, "slot_to_roster_id": {"1": 1, "2": 2}}
     loopback.routes["/draft/89"] = {"type": "snake", "status": "drafting", **slots}
+    loopback.routes |= {f"/league/88/matchups/{week}": [] for week in range(1, 26)}
+    loopback.routes["/draft/89/traded_picks"] = []
     picked(0)
     assert "2 teams" in shown(await server.ask("league link", by=server.admin, host="sleeper", league_id="88"))
     await server.ask("league claim", team="Late")
