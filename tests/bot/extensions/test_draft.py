@@ -157,7 +157,7 @@ async def test_a_mock_draft_edits_one_message_until_its_grade(server, kind):
         if not (message := latest(server)).components:
             break
         assert "simulated managers" in shown(message)
-        label = message.components[0]["components"][0]["label"]
+        label = message.components[0].children[0].label
         await server.member.click(message, label="Pass" if label == "Other bid" else label)
     assert message.id == first.id and re.match("Mock: Your draft: [A-F]", shown(message))
 
