@@ -21,13 +21,15 @@ def pick_card(advice: PickAdvice, room: Room, forecast: Forecast) -> Card:
     def lasts(candidate: Candidate) -> list[str]:
         chance = candidate.chance_next_turn if his_turn else candidate.chance_now
         number = advice.next_pick if his_turn else advice.pick
-        return [] if chance is None else [unbroken(f"{percent(chance)} to last to pick {number}")]
+        # The chance comes last, since Discord reads a line that begins ">99%" as a quotation.
+        return [] if chance is None else [unbroken(f"Still there at pick {number}: {percent(chance)}")]
 
     lines = [
         _turn(advice, room),
         "",
         _sentence(best.reason),
-        " · ".join([about(best.player, forecast), *lasts(best)]),
+        about(best.player, forecast),
+        *lasts(best),
     ]
     rows = [
         f"**{plain(one.player.name)}** · {about(one.player, forecast)}\n"
@@ -83,7 +85,8 @@ def about(player: Draftee, forecast: Forecast) -> str:
 
 
 def footer(room: Room, forecast: Forecast) -> str:
-    return f"{len(room.draft.order)} teams, {room.draft.kind} · {league_footer(room.league, forecast)}"
+    categories = f", {len(counted_in)} categories" if (counted_in := room.league.rules.categories) else ""
+    return f"{len(room.draft.order)} teams, {room.draft.kind}{categories} · {league_footer(room.league, forecast)}"
 
 
 def unbroken(text: str) -> str:

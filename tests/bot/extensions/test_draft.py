@@ -53,7 +53,7 @@ async def test_typed_picks_need_no_league_are_private_and_outlast_a_restart(worl
 
     await world.restart()
     advice = said(await server.ask("draft next"))
-    assert re.search(r"(?s)^Take .*Your turn:\*\* pick 3 .*% to last to pick 6", shown(advice))
+    assert re.search(r"(?s)^Take .*Your turn:\*\* pick 3 .*Still there at pick 6: ", shown(advice))
     assert players[0].name not in shown(advice)
     best = advice.embeds[0].title.removeprefix("Take ")
     await choose(server.member, advice, "I took", [next(one.athlete_id for one in players if one.name == best)])
