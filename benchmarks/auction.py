@@ -1,4 +1,4 @@
-"""Replays auctions on a real season: `python -m benchmarks.auction 2024 espn`, or `9cat`.
+"""Replays auctions: `python -m benchmarks.auction 2024 espn 12`, for a season, a scoring and a count.
 
 One team bids the advice's limits against eleven simulated managers. Then the same auction is held again with that team
 bidding the price that ADP implies. Rosters stay as bought, start their best lineups, and score their real box scores.
@@ -24,8 +24,6 @@ from engine.domain.slots import fill_slots
 from engine.domain.typed_rules import parse_rules
 from engine.evaluation.backtests.replay import Replay
 from engine.forecast.current import Forecast
-
-AUCTIONS = 12
 
 Bidder = Callable[[Forecast, League, int], int]
 
@@ -70,7 +68,7 @@ def weeks_won(replay: Replay, board: Board) -> float:
     return float((np.sign(categories).mean() + 1) / 2)
 
 
-def main(season: int, scoring: str) -> None:
+def main(season: int, scoring: str, auctions: int) -> None:
     context = open_context()
     replay = Replay.kept(context.history(), season, context.data_dir / "replays", lambda *_: None)
     forecast = replay.forecast(replay.box.day.min().date(), replay.history.rosters)
@@ -80,14 +78,14 @@ def main(season: int, scoring: str) -> None:
         [
             [
                 weeks_won(replay, Board(forecast, hold_auction(forecast, league, bidder, seed)))
-                for seed in range(AUCTIONS)
+                for seed in range(auctions)
             ]
             for bidder in (advised_limit, usual_price)
         ]
     )
-    error = (advice - plain).std(ddof=1) / np.sqrt(AUCTIONS)
+    error = (advice - plain).std(ddof=1) / np.sqrt(auctions)
     print(json.dumps({"advice": advice.mean().round(3), "plain": plain.mean().round(3), "error": error.round(3)}))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
+    main(int(sys.argv[1]), sys.argv[2], int(sys.argv[3]))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from engine.advice.draft.market import auction_prices, market_places, ranks
 from engine.advice.league.preferences import NO_PREFERENCES, Preferences
 from engine.advice.valuation.keeper_value import keeper_values
 from engine.advice.valuation.league_forecast import LeagueForecast
-from engine.advice.valuation.player_table import NOBODY
+from engine.advice.valuation.player_table import NOBODY, PlayerTable
 from engine.advice.valuation.team_values import TeamValues
 from engine.advice.valuation.win_chance import Totals
 from engine.core.clock import season_of
@@ -28,7 +28,7 @@ PLAYOFF_WEIGHT = 1.5
 # The share of a player's missed games in which a free agent stands in, with an IR slot and without.
 REFILLED_WITH_RESERVE, REFILLED_WITHOUT = 0.5, 0.3
 # We pick those whom we overrate, so this share of our lead over a player's ADP is taken to be error.
-WINNERS_CURSE = 0.25
+WINNERS_CURSE = 0.35
 # The best undrafted players, whose mean is the replacement level.
 FREE_AGENTS = 20
 # A better week also raises the chance of the title, so it is worth this many periods won.
@@ -103,8 +103,7 @@ class Board:
     def week(self) -> Totals:
         """[row]: an average week of his roster spot, with a free agent in it for some of the games that he misses."""
         table, weights = self.table, self._period_weights
-        rows = np.arange(len(self.ids))[:, None]
-        own = table.totals(rows, np.ones((1, 1, 1), np.float32)).weighted(weights)
+        own = _by_period(table).weighted(weights)
         own = replace(own, mean=own.mean * self._trust[:, None])
         games, scheduled = (part @ table.in_period @ weights for part in (table.use * table.played, table.scheduled))
         spare = self._first_undrafted(own.mean @ table.games.value_weights)
@@ -196,6 +195,12 @@ class Board:
     def _first_undrafted(self, values: np.ndarray) -> np.ndarray:
         rows = np.flatnonzero(self.signed)
         return rows[np.argsort(-values[rows])][self.size : self.size + FREE_AGENTS]
+
+
+@lru_cache(maxsize=2)
+def _by_period(table: PlayerTable) -> Totals:
+    """[row, period], if he always starts. A draft asks for the same table's at every pick."""
+    return table.totals(np.arange(len(table.use))[:, None], np.ones((1, 1, 1), np.float32))
 
 
 def _usual_adp(forecast: Forecast, league: League) -> dict[int, float]:

@@ -23,6 +23,8 @@ STEPS = 4
 DAMPING = 0.35
 # How far a player's true value may be from ours, as a share of the spread among drafted players.
 DOUBT = 0.3
+# It is less for a settled veteran and more for a young player, within these multiples.
+DOUBT_RANGE = (0.7, 1.5)
 # Rosters change after the draft, which makes every margin less sure than the drafted players alone would.
 ROSTER_CHANGE = 1.2
 # In roto a category is decided over a season, whose variance a week is this share of one week's.
@@ -119,19 +121,21 @@ class RosterBuilder:
         return Outlook(week, float(playoffs), float(title), chances, punts)
 
     def _builds(self, weights: np.ndarray, complete: Completion) -> Builds:
-        hold, surplus = self._holding(self._pool_over, weights)
+        hold, surplus = self._holding(self.pool, self._pool_over, weights)
         values = surplus + self._later_seasons()
         lines = hold[..., None] * self._pool_over
-        own = self._holding(self._over[self._held], weights)[0] @ self._over[self._held]
+        own = self._holding(self._held, self._over[self._held], weights)[0] @ self._over[self._held]
         extra = values - np.matvec(lines, weights)
         return Builds(weights, values, extra, lines, own + self._free_agents(OUR_ADDS), complete(values))
 
-    def _holding(self, over: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _holding(self, rows: np.ndarray, over: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[build, player]: the share of the season that he is held, and his worth given that he can be dropped.
 
-        So the last picks are worth little: their spots will mostly be streamed.
+        So the last picks are worth little, as their spots will mostly be streamed, and are best spent on upside.
         """
         doubt = DOUBT * (weights @ self._over[self._best].T).std(axis=1, keepdims=True) + 1e-12
+        level_std = self.board.table.level_std
+        doubt = doubt * (level_std[rows] / max(np.median(level_std[self._best]), 1e-6)).clip(*DOUBT_RANGE)
         lead = weights @ over.T / doubt
         return 0.5 + 0.5 * np.tanh(lead / 2), doubt * np.logaddexp(0, lead)
 
@@ -155,7 +159,7 @@ class RosterBuilder:
 
     def _rival_totals(self, rivals: Sequence[Sequence[int]]) -> np.ndarray:
         """[rival, item]"""
-        lines = self._holding(self._over, self._usual)[0].T * self._over
+        lines = self._holding(np.arange(len(self._over)), self._over, self._usual)[0].T * self._over
         lines[NOBODY] = 0
         return np.array([lines[list(rows)].sum(axis=0) for rows in rivals or [[]]]) + self._free_agents(USUAL_ADDS)
 
