@@ -18,23 +18,21 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
         Horizon.SEASON: "rest of the season" if rankings.scheduled else "next season",
         Horizon.DYNASTY: "dynasty",
     }[rankings.horizon]
-    about = f"{unit(rules).capitalize()} over a replacement player"
-    about += ", with later seasons." if rankings.horizon == Horizon.DYNASTY else "."
+    later = ", with later seasons" if rankings.horizon == Horizon.DYNASTY else ""
+    each = "week" if rules.one_game_a_week and rankings.scheduled else "game"
+    about = f"{unit(rules).capitalize()} over a replacement player{later}. Below: a {each} × {each}s to expect."
 
     def row(number: int, one: Ranked) -> list[str]:
         per_game = signed(one.per_game) if rules.categories else f"{one.per_game:.1f}"
-        games = (
-            f"{one.games:.{one.games < 5:d}f} {'weeks' if rules.one_game_a_week and rankings.scheduled else 'games'}"
-        )
         holder = one.holder or ("free agent" if one.free else "")
         details = [
-            f"{per_game} × {games}".replace(" ", NO_BREAK),
+            f"{one.nba_team}{NO_BREAK}{'/'.join(one.positions)}",
+            f"{per_game}{NO_BREAK}×{NO_BREAK}{round(one.games, 1 if one.games < 5 else 0):g}",
             ", ".join(one.strengths),
             plain(holder) if league.league.teams and not free_only else "",
         ]
         return [
-            f"**{number}. {plain(one.player)}** {one.nba_team}{NO_BREAK}{'/'.join(one.positions)} · "
-            f"**{signed(one.value, 0)}**",
+            f"**{number}. {plain(one.player)}**{NO_BREAK}{signed(one.value, 0)}",
             " · ".join(filter(None, details)) + injury_note(one.injury),
         ]
 

@@ -26,6 +26,10 @@ def test_a_folder_of_rosters_is_a_league(run, data_dir, forecast, tmp_path):
     assert "has passed" in run("league", "start", *asked, "--back", f"{mine[0]}=Jan 2")
     chances = run("league", "matchup", *asked, "--opponent", "Theirs")
     assert chances.keys() == {"win_probability", "tie_probability"} and chances["win_probability"] > 0.8
+    assert len(run("league", "team", *asked)["strengths"]) == 3
+    weighed = run("league", "trade", *asked, "--give", mine[0], "--get", theirs[0])
+    assert [side["gets"] for side in weighed["sides"]] == [theirs[:1], mine[:1]]
+    assert len(run("league", "rankings", "--scoring", "9cat", "--count", 5, "--json")["players"]) == 5
     assert "✏️ UTIL\xa0×2, bench\xa0×2" in run("league", "show", *league)
     (folder / "notes.txt").write_text("")
     assert "notes.txt: " in run("league", "start", *asked)

@@ -24,6 +24,7 @@ async def test_with_no_new_schedule_or_rosters_the_answers_and_status_say_so(wor
     await server.member.submit_modal(await server.ask("league paste"), {"name": "Mine", "roster": star})
     await world.tick(OPENING_NIGHT)
     assert "no schedule for the games left in 2025-26" in text_of(await server.ask("week"))
+    assert re.search(r"(?s)next season.*1\. ", text_of(await server.ask("rankings")))
     for answer in (
         await server.ask("predict", player=star),
         await server.ask("picks"),

@@ -72,6 +72,22 @@ def test_a_pick_is_read_however_it_is_typed(typed):
     assert read_pick(typed).name == "2027 2nd"
 
 
+def test_a_dynasty_league_keeps_a_hurt_young_star_and_values_picks(forecast):
+    league = made_up_league(forecast, teams=4)
+    dynasty = replace(league, rules=replace(league.rules, keeping=Keeping.DYNASTY))
+    young = max(league.team("0").roster[:3], key=lambda spot: forecast.snapshot.birthdays[spot.athlete_id])
+    old = min(league.team("1").roster[-4:], key=lambda spot: forecast.snapshot.birthdays[spot.athlete_id])
+
+    def side(league, *get):
+        values = values_of(forecast, league, back_on={young.athlete_id: date(2025, 10, 1)})
+        return weigh_trade(Talks(values), [young.name], [old.name, *get]).sides[0]
+
+    assert side(league).gain > 0 and side(dynasty).verdict == Verdict.DECLINE
+    keeper = replace(league, rules=replace(league.rules, keeping=Keeping.KEEPER, keepers=2))
+    soon, late, none = (side(keeper, *picks).gain for picks in (["2025 1st"], ["2027 3rd"], []))
+    assert soon > late > none
+
+
 def test_a_pick_must_be_held(real_forecast, league):
     picks, rules = (FuturePick(2027, 1, "0", "2"),), replace(league.rules, keeping=Keeping.DYNASTY)
     talks = Talks(values_of(real_forecast, replace(league, rules=rules, future_picks=picks)))
