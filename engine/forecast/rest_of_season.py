@@ -39,7 +39,7 @@ class RestOfSeason:
 
 
 def rest_of_season(forecast: Forecast) -> RestOfSeason:
-    """Finished games are left out. A game in progress counts in full: see `still_to_start` and `share_left`."""
+    """Finished games are left out. A game in progress counts in full: see `still_to_start`."""
     # After midnight, the first day is still last night while one of its games goes on.
     today = forecast.today if forecast.coming.empty else min(forecast.today, forecast.coming.day.iloc[0].date())
     return forecast.derived.get_or_make(
@@ -53,14 +53,6 @@ def still_to_start(forecast: Forecast) -> RestOfSeason:
     ahead = rest_of_season(forecast)
     begun = ahead.tips <= forecast.now.timestamp()
     return replace(ahead, tips=np.where(begun, np.nan, ahead.tips), chance=np.where(begun, 0, ahead.chance))
-
-
-def share_left(forecast: Forecast) -> RestOfSeason:
-    """As `rest_of_season`, with a game in progress scaled by the share of it that is still to be played."""
-    ahead = rest_of_season(forecast)
-    played = np.nan_to_num((forecast.now.timestamp() - ahead.tips) / PLAYING_TIME.total_seconds()).clip(0, 1)
-    left = (1 - played).astype(np.float32)
-    return replace(ahead, level=ahead.level * left, stat_lines=ahead.stat_lines * left[..., None])
 
 
 def _look_ahead(forecast: Forecast, today: date) -> Arrays:

@@ -13,8 +13,8 @@ from bot.app.state.schema import LeagueLink, Server
 from bot.cards.card import Card
 from bot.cards.words import freshness_note
 from bot.chat.posts import DuePost, PostRound, failure_of
-from bot.extensions.league.cards import starter_out_card
 from bot.extensions.league.leagues import Leagues
+from bot.extensions.league.post_cards import starter_out_card
 from bot.extensions.league.standings_cards import weekly_card
 from engine.advice.league.weekly_review import weekly_review
 from engine.advice.valuation.league_forecast import LeagueForecast

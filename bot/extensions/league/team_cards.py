@@ -9,6 +9,7 @@ from bot.extensions.league.league_card import UNMATCHED
 from bot.extensions.league.wording import NO_BREAK, footer, result_change, unseen_teams_note
 from engine.advice.league.team_report import Strength, TeamReport
 from engine.advice.valuation.team_values import TeamValues
+from engine.domain.league_rules import Keeping
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ def team_card(report: TeamReport, values: TeamValues) -> Card:
     if upgrade:
         drop = f", drop {plain(upgrade.drop)}" if upgrade.drop else ""
         gain = result_change(league.rules, report.later, upgrade.later, "a week")
+        if league.rules.keeping != Keeping.REDRAFT and upgrade.later < report.later + 0.005:
+            gain = "He is worth more in later seasons."
         steps.append(f"**Add {plain(upgrade.add)}{drop}.** {gain}")
     if report.punt:
         steps.append(f"**Punt {report.punt}.** You rarely win it. Tell me with /league punt.")

@@ -15,6 +15,7 @@ from engine.domain.league_rules import ANY_INJURY, OUT_ONLY, Format, Keeping, Li
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.rule_text import parse_clearing, parse_day, parse_keeping, parse_limits
+from engine.domain.scoring import Bonus
 from engine.domain.typed_rules import FIELDS, NO_DEADLINE, TypedRules, parse_punts, parse_rules, with_typed_rules
 
 DAYS = [date(2024, 10, 22) + timedelta(days=number) for number in range(174)]
@@ -144,3 +145,19 @@ def test_any_text_is_read_or_refused(text):
             assert parse(text) is not None
         except InputError as error:
             assert len(str(error)) < 400
+
+
+def test_typed_rules_are_read():
+    rules = parse_rules("PTS=1; reb = 1,2; TO=−1 fgmi=-0.5 dd=2 pts40=3 tf=-1", "pg, 2xUTIL G/F bn*4 IL")
+    assert rules.scoring.weights == {"pts": 1, "reb": 1.2, "tov": -1, "fgm": 0.5, "fga": -0.5}
+    assert rules.scoring.bonuses == (Bonus("doubles", 2, 2), Bonus("pts", 40, 3))
+    assert (rules.unprojected, rules.slots, rules.bench) == (("technical fouls",), ("PG", "UTIL", "UTIL", "G/F"), 4)
+    assert [category.name for category in parse_rules("9-Cat").categories if category.fewer_wins] == ["TO"]
+
+
+@pytest.mark.parametrize(
+    ("scoring", "slots"), [("pts=1 pts=2", None), ("pts=lots", None), ("cbs", None), ("yahoo", "QB")]
+)
+def test_rules_that_cannot_be_read_are_refused(scoring, slots):
+    with pytest.raises(InputError):
+        parse_rules(scoring, slots)

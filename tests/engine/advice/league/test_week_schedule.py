@@ -1,10 +1,12 @@
+import json
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 
 import pytest
 
 from engine.advice.league.week_schedule import team_week
 from engine.advice.valuation.league_forecast import LeagueForecast
+from engine.core.clock import NEW_YORK
 from engine.core.errors import InputError
 from engine.domain.injuries import Injury, Status
 from engine.domain.league import FantasyTeam, Rostered, pasted_league
@@ -12,7 +14,9 @@ from engine.domain.league_rules import BENCH, TAXI, Format, Lock
 from engine.domain.news import News
 from engine.domain.typed_rules import parse_rules
 from engine.forecast.current import build_forecast
+from engine.sources.hosts.espn import read_espn_league
 from tests.conftest import NOW, stars, with_injuries
+from tests.shared import SHARED, needs_shared
 
 
 def week_of(forecast, players, slots=(None, None), ahead=0, banked=None, **rules):
@@ -63,3 +67,13 @@ def test_only_locked_starters_count_and_nobody_on_the_taxi_squad(forecast):
     assert ([one.player for one in week.players], week.locked_out) == ([mate.name], [star.name])
     assert week.startable == pytest.approx(week.total)
     assert [one.player for one in week_of(forecast, [star, mate], (TAXI, "UTIL"), taxi=1).players] == [mate.name]
+
+
+@needs_shared
+def test_espns_weekly_lock_counts_only_its_starters_on_a_wednesday(real_forecast):
+    forecast = replace(real_forecast, now=datetime(2025, 3, 5, 15, tzinfo=NEW_YORK))
+    league = read_espn_league(json.loads((SHARED / "cases/espn_weekly_lock_a.json").read_text()), forecast.nba)
+    ahead = LeagueForecast(forecast, league)
+    for team in league.teams:
+        week, starters = team_week(ahead, team), {spot.name for spot in team.roster if spot.starting}
+        assert {one.player for one in week.players} <= starters and 0 < week.startable == pytest.approx(week.total)
