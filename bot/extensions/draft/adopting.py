@@ -5,7 +5,7 @@ from datetime import datetime
 
 from bot.app.state.database import Database
 from bot.chat.embeds import Reply
-from bot.extensions.draft.board import IN_TURN
+from bot.extensions.draft.board import IN_TURN, MINE
 from bot.extensions.draft.room import UNTOLD
 from bot.extensions.draft.seats import Seat
 from bot.extensions.league.changes import editing
@@ -22,6 +22,9 @@ def adopt_rosters(database: Database, seat: Seat, now: datetime) -> Reply:
         raise InputError("The draft is not over yet.")
     if room.auction and any(pick.team_key == IN_TURN for pick in seat.board.picks):
         raise InputError("I was not told who bought each player. Give /draft paste the auction's results first.")
+    rivals = [team for team in seat.membership.league.teams if team != seat.membership.own_team]
+    if rivals and not room.ordered and len({pick.team_key for pick in seat.board.picks} - {IN_TURN, MINE}) < 2:
+        raise InputError("I was not told which team picked where. Give /draft paste the results first.")
     picks = (replace(pick, team_key=room.name_of(pick.team_key)) for pick in room.draft.picks if pick.name != UNTOLD)
     page = Page(PageKind.DRAFT, picks=tuple(picks))
     with editing(database, place) as edit:

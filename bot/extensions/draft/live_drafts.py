@@ -8,7 +8,7 @@ from bot.app.state.schema import LeagueLink
 from bot.extensions.league.leagues import Leagues
 from engine.core.caching import Cache
 from engine.core.errors import SourceError
-from engine.domain.draft import Draft
+from engine.domain.draft import Draft, DraftStatus
 from engine.forecast.current import Forecast
 
 POLL_EVERY = timedelta(seconds=5)
@@ -34,13 +34,17 @@ class LiveDrafts:
         self._polled: Cache[_Key, Polled] = Cache(DRAFTS_KEPT)
         self._locks: Cache[_Key, threading.Lock] = Cache(DRAFTS_KEPT)
 
-    def poll(self, link: LeagueLink, fetched: Draft | None, fetched_at: datetime, forecast: Forecast) -> Polled:
-        """`fetched` came with the league, and serves until there is a newer copy."""
+    def poll(self, link: LeagueLink, fetched: Draft | None, fetched_at: datetime, forecast: Forecast) -> Polled | None:
+        """None if there is nothing to follow. `fetched` came with the league, and is None if that part failed."""
+        if fetched and (not fetched.live or fetched.status == DraftStatus.OVER):
+            return None
         key, host, now = (link.guild_id, link.host, link.league_id), self._leagues.hosts[link.host], forecast.now
         with self._locks.get_or_make(key, threading.Lock):
             last = self._polled.get(key)
-            if last is None or last.read_at < fetched_at:
+            if fetched and (last is None or last.read_at < fetched_at):
                 last = Polled(fetched, host.name, fetched_at, fetched_at + POLL_EVERY)
+            if last is None:
+                return None
             if now >= last.next_poll:
                 try:
                     draft = host.draft(link.league_id, self._leagues.copies.credentials(link), forecast.nba)

@@ -9,6 +9,7 @@ from engine.advice.league.preferences import NO_PREFERENCES, Preferences
 from engine.core.errors import InputError
 from engine.domain.draft import Draft, DraftKind, DraftStatus, Pick
 from engine.domain.league import FantasyTeam, League
+from engine.domain.league_rules import Keeping
 from engine.domain.nba import NbaData
 from engine.domain.pasted_league import MOST_TEAMS
 from engine.domain.spelling import fold
@@ -174,9 +175,10 @@ def _order(
         # With no page to choose from, his team is the one that he marks his buys for.
         free = next((slot for slot in range(size, 0, -1) if slot not in places), None)
         own = places.setdefault(free, own or _UNNAMED.format(free)) if free and (own or not keys) else None
-    # A host's teams may have rosters already. Those of a pasted league are not known to be the page's.
+    # The league's other teams are put in made-up places only where their kept players or their names are needed.
+    needed = draft.live or league.rules.keeping != Keeping.REDRAFT
     spare = [team.key for team in league.teams if team.key not in places.values() and (auction or team.key != own)]
-    rest = iter(spare if all(pick.team_key in {team.key for team in league.teams} for pick in named) else ())
+    rest = iter(spare if needed and all(league.team(key) for key in keys) else ())
     order = tuple(places.get(slot) or next(rest, _UNNAMED.format(slot)) for slot in range(1, size + 1))
     return order, own if own in order else None
 

@@ -15,7 +15,6 @@ from bot.extensions.draft.room import Room, open_room
 from bot.extensions.league import rows
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.membership import Membership
-from engine.domain.draft import DraftStatus
 from engine.domain.nba import NbaData
 from engine.forecast.current import Forecast
 
@@ -61,9 +60,7 @@ class Seats:
             link, in_league = rows.find_link(session, place), bool(links_of(session, place.guild_id))
             row = session.get(DraftBoard, key)
         board = _FORMAT.validate_python(row.board) if row and row.season == season else Board()
-        polled = None
-        if link.hosted and league.draft and league.draft.live and league.draft.status != DraftStatus.OVER:
-            polled = self._live.poll(link, league.draft, league.fetched_at, forecast)
+        polled = self._live.poll(link, league.draft, league.fetched_at, forecast) if link.hosted else None
         seat = Seat(member, board, forecast.nba, in_league, polled)
         if change and (seat := change(seat, forecast)).board != board:
             stored = _FORMAT.dump_python(seat.board, mode="json", exclude_defaults=True)

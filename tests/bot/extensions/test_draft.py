@@ -126,6 +126,8 @@ async def test_a_sleeper_draft_is_followed_politely_and_by_hand_while_sleeper_is
     before = polls()
     assert "Your turn:** pick 3" in shown(await server.ask("draft pick", players=players[7].name))
     assert polls() == before
+    world.clock.now += timedelta(minutes=4)
+    assert re.search(r"(?s)pick 3.*Until it is back", shown(await server.ask("draft next")))
 
     loopback.routes["/draft/89"] = working
     picked(2)
