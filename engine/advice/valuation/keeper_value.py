@@ -1,11 +1,14 @@
 """What players are worth in later seasons, in keeper and dynasty leagues."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.advice.valuation.team_values import TeamValues
 from engine.domain.league_rules import Keeping, LeagueRules
 from engine.forecast.later_seasons import later_seasons
+from engine.forecast.rest_of_season import rest_of_season
 
 # Each season counts this share of the one before.
 DISCOUNT = 0.8
@@ -14,6 +17,7 @@ YOUNG, OLD = 22, 31
 SEASONS_BEYOND = 2.5
 # The share of the NBA's games that fall in a fantasy season and that there is room to start.
 GAMES_COUNTED = 0.8
+USUAL_GAMES = 65
 
 
 def keeper_values(values: TeamValues) -> np.ndarray:
@@ -30,6 +34,10 @@ def later_surplus(league: LeagueForecast, weights: np.ndarray, kept: int = 0) ->
     The last column is for every season after those that we forecast.
     """
     later = later_seasons(league.forecast)
+    if not len(later.seasons):
+        # With too few seasons stored to forecast careers, next season is taken to be like this one.
+        lines = rest_of_season(league.forecast).mean_lines[:, None]
+        later = replace(later, seasons=range(1), stat_lines=lines, games=np.full(lines.shape[:2], USUAL_GAMES))
     per_game = league.table.games.expected(later.stat_lines) @ weights
     counted = GAMES_COUNTED * later.games * (1 / 3 if league.rules.one_game_a_week else 1)
     # In a keeper league the one who could be had is the first whom nobody keeps.

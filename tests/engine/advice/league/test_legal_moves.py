@@ -59,8 +59,13 @@ def random_case(forecast, rules, random):
     places = [*rules["slots"], *[BENCH] * rules["bench"], *[INJURED] * random.randint(0, len(rules["reserve"]))]
     others = {spot.athlete_id for spot in league.team("1").roster}
     pool = [one for one in players[:80] if one.athlete_id not in others]
-    roster = [replace(Rostered.of(one), slot=slot) for one, slot in zip(random.sample(pool, len(places)), places, strict=True)]
-    roster = [replace(s, slot=BENCH) if s.starting and not league.rules.fits(s.positions)[at] else s for at, s in enumerate(roster)]
+    roster = [
+        replace(Rostered.of(one), slot=slot) for one, slot in zip(random.sample(pool, len(places)), places, strict=True)
+    ]
+    roster = [
+        replace(s, slot=BENCH) if s.starting and not league.rules.fits(s.positions)[at] else s
+        for at, s in enumerate(roster)
+    ]
     used = random.randint(0, 2)
     league = with_team(league, "0", roster=tuple(roster), adds_this_period=used, adds_this_season=used)
     waiting = {one.athlete_id: forecast.today + timedelta(days=2) for one in random.sample(pool[:12], 4)}

@@ -63,7 +63,8 @@ def test_a_weekly_lineup_cannot_change_midweek_but_next_weeks_is_shown(forecast,
 def test_on_the_lock_day_the_whole_week_is_set(forecast):
     monday = build_forecast(forecast.snapshot, News(), datetime(2025, 1, 20, 9, tzinfo=NEW_YORK))
     weekly, daily = (
-        advised(monday, made_up_league(monday, teams=2, lock=lock))[0] for lock in (Lock.FIRST_GAME_WEEKLY, Lock.OWN_GAME)
+        advised(monday, made_up_league(monday, teams=2, lock=lock))[0]
+        for lock in (Lock.FIRST_GAME_WEEKLY, Lock.OWN_GAME)
     )
     assert not weekly.locked and weekly.start and weekly.gain > 2 * daily.gain
 
@@ -117,7 +118,9 @@ def test_a_lock_in_team_that_trails_holds_out_for_more(forecast):
 def test_game_pick_names_each_starters_best_game_and_locks_nothing(forecast):
     values = values_of(forecast, two_stars(forecast, ("UTIL", TAXI), format=Format.GAME_PICK))
     [one], ahead = best_start(values).instructions, rest_of_season(forecast)
-    by_day = (ahead.chance * values.table.games.expected(ahead.stat_lines)[..., 0])[values.league.row_of[one.athlete_id]]
+    by_day = (ahead.chance * values.table.games.expected(ahead.stat_lines)[..., 0])[
+        values.league.row_of[one.athlete_id]
+    ]
     assert (one.action, one.day) == (Action.PICK, ahead.day(int(by_day[:5].argmax())))
 
 

@@ -82,7 +82,9 @@ def test_adds_go_after_the_category_that_is_level(real_forecast):
         lead |= {"TO": 500, level: 0}
         items = zip(values.measures.items, ours, theirs, strict=True)
         totals = {item: 1000 + their - our + lead.get(item, 0) for item, our, their in items}
-        return planned(real_forecast, with_score(league, Side("0", 0, totals), Side("1", 0, dict.fromkeys(totals, 1000))))
+        return planned(
+            real_forecast, with_score(league, Side("0", 0, totals), Side("1", 0, dict.fromkeys(totals, 1000)))
+        )
 
     (assists, card), (blocks, _) = plan_with("BLK", "AST"), plan_with("AST", "BLK")
     assert (list(assists.swings), list(blocks.swings)) == (["AST"], ["BLK"]) and "Swings AST" in card.lines[2]
@@ -122,7 +124,9 @@ def test_a_weekly_lock_plans_for_next_week(forecast):
 
 
 def test_with_adds_spent_it_says_when_they_reset(forecast):
-    plan, card = planned(forecast, with_team(made_up_league(forecast, teams=4, limits=FOUR_ADDS), "0", adds_this_period=4))
+    plan, card = planned(
+        forecast, with_team(made_up_league(forecast, teams=4, limits=FOUR_ADDS), "0", adds_this_period=4)
+    )
     assert not plan.moves and card.lines == ["**You have no adds left this week.**", "They reset on Monday, Jan 20."]
 
 
@@ -132,4 +136,7 @@ def test_a_claim_has_a_bid_within_the_budget_and_free_fallbacks(forecast):
     plan, _ = planned(forecast, league)
     assert all(move.claim and move.bid >= 1 and move.day > forecast.today for move in plan.moves)
     assert 0 < sum(move.bid for move in plan.moves) <= 10
-    assert plan.fallbacks and not {one.athlete_id for one in plan.fallbacks} & {*league.owners, plan.moves[0].ids["add"]}
+    assert plan.fallbacks and not {one.athlete_id for one in plan.fallbacks} & {
+        *league.owners,
+        plan.moves[0].ids["add"],
+    }
