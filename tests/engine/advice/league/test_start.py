@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 
@@ -13,8 +14,10 @@ from engine.domain.league_calendar import Side
 from engine.domain.league_rules import BENCH, TAXI, Format, Limits, Lock
 from engine.forecast.current import News, build_forecast
 from engine.forecast.rest_of_season import rest_of_season
+from engine.sources.hosts.espn import read_espn_league
 from tests.conftest import stars, with_injuries
 from tests.made_up_league import made_up_league, values_of, with_score, with_team
+from tests.shared import SHARED, needs_shared
 
 
 def two_stars(forecast, places, scoring="espn", banked=None, **rules):
@@ -129,3 +132,12 @@ def test_a_known_return_date_benches_him_until_then_and_lapses_after(forecast):
     for days, sat in ((2, [star.name]), (-1, [])):
         back_on = {star.athlete_id: forecast.today + timedelta(days=days)}
         assert advised(forecast, league, back_on=back_on)[0].sit == sat
+
+
+@needs_shared
+def test_espns_weekly_lock_allows_no_change_on_a_wednesday(real_forecast):
+    forecast = replace(real_forecast, now=datetime(2025, 3, 5, 15, tzinfo=NEW_YORK))
+    league = read_espn_league(json.loads((SHARED / "cases/espn_weekly_lock_a.json").read_text()), forecast.nba)
+    for team in league.teams:
+        advice = best_start(values_of(forecast, league, team.key))
+        assert (advice.start, advice.sit, slate_day(advice.next_due)) == ([], [], date(2025, 3, 10))
