@@ -92,6 +92,16 @@ def weeks(season: Season, as_json: AsJson = False) -> None:
 
 
 @backtest.command()
+def joint(seasons: Seasons, as_json: AsJson = False) -> None:
+    """How teammates and opponents move together, in real games and in the simulator."""
+    from bot.cli.terminal.output import print_figures
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.backtests.joint import backtest_joint
+
+    print_figures(backtest_joint(open_context().history(), parse_seasons(seasons)), {}, as_json)
+
+
+@backtest.command()
 def lineups(season: Season, out: ParquetOut) -> None:
     """The actual points of our DraftKings lineup and a season-average one, day by day."""
     from bot.cli.terminal.output import write_forecasts

@@ -3,12 +3,15 @@
 import time
 from datetime import datetime
 
+import numpy as np
+
 from engine.advice.lineups.infeasibility import counted_infeasibility, infeasibility
 from engine.advice.lineups.late_swap import swap_entries
 from engine.advice.lineups.lineup import MOST_LINEUPS, Lineup, LineupOptions, Lineups
 from engine.advice.lineups.player_pool import PlayerPool
 from engine.advice.lineups.slate_projections import SlateProjections
 from engine.advice.lineups.solver import DiversityLimits, OutOfTimeError, SearchLimitError
+from engine.advice.lineups.tournament import tournament_lineups
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
 from engine.domain.contest import Contest
@@ -39,8 +42,13 @@ def _new_lineups(contest: Contest, pool: PlayerPool, options: LineupOptions) -> 
     solver = pool.solver(DiversityLimits.of(options.min_different, options.max_exposure, wanted))
     start, notes = solver.start([listing.person for listing in pool.locked]), []
     found: list[tuple[int, ...]] = []
+    lineups = (
+        tournament_lineups(solver, start, np.array(pool.values), pool.draws(), deadline)
+        if options.tournament
+        else iter(lambda: solver.next_lineup(start, deadline), None)
+    )
     try:
-        while len(found) < wanted and (lineup := solver.next_lineup(start, deadline)):
+        while len(found) < wanted and (lineup := next(lineups, None)):
             found.append(lineup)
     except SearchLimitError as error:
         limit = f"{options.seconds:g}-second limit" if isinstance(error, OutOfTimeError) else "search's memory limit"

@@ -10,6 +10,7 @@ import numpy as np
 from engine.advice.lineups.lineup import Lineup, LineupOptions, LineupPlayer
 from engine.advice.lineups.slate_projections import SlateProjections
 from engine.advice.lineups.solver import DiversityLimits, Solver
+from engine.advice.lineups.tournament import ceiling_values
 from engine.core.caching import Cache
 from engine.core.clock import night_of, slate_day
 from engine.core.errors import InputError, UnknownPlayerError
@@ -34,10 +35,10 @@ class PlayerPool:
         self._now = now if contest.day in (slate_day(now), night_of(now)) else None
         self._projected = projections.by_person if projections else {}
         self._number = {listing.site_id: number for number, listing in enumerate(self._listings)}
-        self._draws: Cache[int, np.ndarray] = Cache(len(self._listings))
-        self._values = [
-            self._points(listing, "ceiling" if options.tournament else "mean") for listing in self._listings
-        ]
+        self._draws: Cache[tuple[str, str], np.ndarray] = Cache(len(self._listings))
+        self.values = [self._points(listing) for listing in self._listings]
+        if options.tournament:
+            self.values = ceiling_values(np.array(self.values), self.draws(), len(self._rules.slots)).tolist()
 
         people = {listing.person: listing for listing in self._listings}
         self.locked, excluded = (
@@ -70,10 +71,14 @@ class PlayerPool:
         return self.value(numbers) if sum(listing.salary for listing in held) <= self._rules.salary_cap else None
 
     def value(self, lineup: Sequence[int]) -> float:
-        return sum(self._values[number] for number in lineup)
+        return sum(self.values[number] for number in lineup)
+
+    def draws(self) -> np.ndarray:
+        """[listing, draw]: joint draws of their points."""
+        return np.array([self._drawn(listing) for listing in self._listings], np.float32)
 
     def solver(self, variety: DiversityLimits) -> Solver:
-        return Solver(self._rules, self._listings, self._values, [not why for why in self._barred], variety)
+        return Solver(self._rules, self._listings, self.values, [not why for why in self._barred], variety)
 
     def left_out(self) -> str:
         counts = {why: self._barred.count(why) for why in self._barred if why}
@@ -94,14 +99,12 @@ class PlayerPool:
             players.append(
                 LineupPlayer(
                     *(listing.site_id, listing.name, self._rules.slots[slot], listing.team, listing.salary),
-                    projection=self._points(listing, "mean"),
+                    projection=self._points(listing),
                     doubt=status if status in DOUBTS else None,
                     locked=slot in fixed,
                 )
             )
-            if self._projections:
-                draws = self._draws.get_or_make(number, partial(self._projections.draws, listing))
-                total = total + draws * self._multiplier(listing)
+            total = total + self._drawn(listing)
         described = Lineup(
             players, sum(player.salary for player in players), sum(player.projection for player in players), None, None
         )
@@ -127,8 +130,15 @@ class PlayerPool:
     def _multiplier(self, listing: Listing) -> float:
         return max(self._rules.multipliers.get(slot, 1) for slot in listing.slots)
 
-    def _points(self, listing: Listing, measure: str) -> float:
-        points = getattr(self._projected.get(listing.person), measure, 0.0) if self._projections else listing.average
+    def _drawn(self, listing: Listing) -> np.ndarray:
+        """[draw]: his points in this slot, about his exact projection."""
+        if not self._projections:
+            return np.zeros(1)
+        draws = self._draws.get_or_make(listing.person, partial(self._projections.draws, listing))
+        return (draws - draws.mean()) * self._multiplier(listing) + self._points(listing)
+
+    def _points(self, listing: Listing) -> float:
+        points = getattr(self._projected.get(listing.person), "mean", 0.0) if self._projections else listing.average
         return points * self._multiplier(listing)
 
     def _status(self, listing: Listing) -> Status | None:

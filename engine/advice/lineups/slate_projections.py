@@ -11,16 +11,16 @@ from engine.domain.teams import team_spelt
 from engine.forecast.current import Forecast
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.what_if import project_day
+from engine.models.player.distribution import DRAWS
 from engine.simulation.games import draw_next_games
 
 
 @dataclass(frozen=True)
 class ProjectedListing:
-    """`mean` allows for the chance that he sits; `ceiling` is his 90th percentile, likewise."""
+    """`mean` allows for the chance that he sits."""
 
     athlete_id: int
     mean: float
-    ceiling: float
     chance: float
     status: Status | None
     row: int
@@ -35,7 +35,7 @@ class SlateProjections:
     def draws(self, listing: Listing) -> np.ndarray:
         """[draw]: his simulated fantasy points, joint with everyone else's."""
         if (projected := self.by_person.get(listing.person)) is None:
-            return np.zeros(1)
+            return np.zeros(DRAWS, np.float32)
         return draw_next_games(self.projections, [projected.row]).points(self.contest.rules.scoring)[:, 0]
 
 
@@ -61,10 +61,10 @@ def project_contest(forecast: Forecast, contest: Contest) -> SlateProjections:
                 hurt[athlete_id] = replace(known, status=listing.status)
 
     projections = project_day(forecast, contest.day, hurt)
-    points, by_person = np.transpose(projections.points(contest.rules.scoring)).tolist(), {}
+    points, by_person = projections.means(contest.rules.scoring).tolist(), {}
     for person, athlete_id in athletes.items():
         if (row := projections.row_of.get(athlete_id)) is not None:
-            chance, (mean, _, high) = projections.rows[row].play_probability, points[row]
+            chance, mean = projections.rows[row].play_probability, points[row]
             status = hurt[athlete_id].status if athlete_id in hurt else None
-            by_person[person] = ProjectedListing(athlete_id, chance * mean, chance * high, chance, status, row)
+            by_person[person] = ProjectedListing(athlete_id, chance * mean, chance, status, row)
     return SlateProjections(contest, projections, by_person)

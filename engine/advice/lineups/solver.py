@@ -5,6 +5,7 @@ the players whose Lagrangian bounds are highest, and doubles that pool whenever 
 better lineup than the next one found.
 """
 
+import copy
 import heapq
 import math
 import time
@@ -128,10 +129,28 @@ class Solver:
         lineup = next(search, None)
         self._latest = start, search
         if lineup is not None:
-            self._record(lineup, start)
+            self.record(lineup, start)
         return lineup
 
-    def _record(self, lineup: tuple[int, ...], start: Start) -> None:
+    def best_by(self, values: np.ndarray, start: Start, deadline: float) -> Iterator[tuple[int, ...]]:
+        """Lineups that could be given next, best first by other values [listing], and different enough from each other."""
+        other = copy.copy(self)
+        other._values, other._variety = np.round(values.astype(float) * PRECISION), DiversityLimits(self._variety.fewest_different)
+        other._found, other._uses, other._available = set(self._found), self._uses.copy(), self._available.copy()
+        other._latest = None
+        return iter(lambda: other.next_lineup(start, deadline), None)
+
+    def still_allowed(self, lineups: np.ndarray, given: tuple[int, ...], start: Start) -> np.ndarray:
+        """[lineup]: which of these [lineup, player], all allowed before `given` was recorded, are so now."""
+        held = [*(number for _, number in start.fixed), *(number for one in start.locked for number in one)]
+        same = np.isin(lineups, given)
+        if self._variety.fewest_different > 1:
+            same = np.isin(self._person[lineups], self._person.take(given))
+        usable = (self._available[lineups] | np.isin(lineups, held)).all(axis=1)
+        return usable & ((~same).sum(axis=1) >= self._variety.fewest_different)
+
+    def record(self, lineup: tuple[int, ...], start: Start) -> None:
+        """Counts a lineup as given."""
         self._found.add(frozenset(lineup))
         people = np.zeros(len(self._uses), dtype=np.int8)
         people[self._person.take(lineup)] = 1
