@@ -133,9 +133,12 @@ class Solver:
         return lineup
 
     def best_by(self, values: np.ndarray, start: Start, deadline: float) -> Iterator[tuple[int, ...]]:
-        """Lineups that could be given next, best first by other values [listing], and different enough from each other."""
+        """Lineups that could be given next, best first by other values [listing], and varied among themselves."""
         other = copy.copy(self)
-        other._values, other._variety = np.round(values.astype(float) * PRECISION), DiversityLimits(self._variety.fewest_different)
+        other._values, other._variety = (
+            np.round(values.astype(float) * PRECISION),
+            DiversityLimits(self._variety.fewest_different),
+        )
         other._found, other._uses, other._available = set(self._found), self._uses.copy(), self._available.copy()
         other._latest = None
         return iter(lambda: other.next_lineup(start, deadline), None)

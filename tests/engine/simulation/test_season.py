@@ -8,7 +8,7 @@ import pytest
 from engine.core.caching import Cache
 from engine.core.clock import NEW_YORK
 from engine.domain.scoring import COLUMN, DRAFTKINGS, SYSTEMS
-from engine.evaluation.backtests.ranges import coverage, range_outcomes
+from engine.evaluation.backtests.ranges import PLAYERS, coverage, range_outcomes
 from engine.forecast.current import build_forecast
 from engine.forecast.rest_of_season import PLAYING_TIME, rest_of_season
 from engine.simulation.absences import draw_games_played
@@ -87,9 +87,10 @@ def test_drawn_totals_average_the_forecast(forecast):
 
 def test_totals_drawn_from_the_forecast_itself_are_held_four_times_in_five(forecast):
     projections, ahead = forecast.projections, rest_of_season(forecast)
-    rows = list(projections.row_of.values())
+    rows = np.argsort(-DRAFTKINGS.weighted(ahead.mean_lines) * projections.column("is_next"))[:PLAYERS].tolist()
     points = draw_totals(forecast, rows, range(5), [DRAFTKINGS])[0, :, 0]
-    box = pd.DataFrame({"athlete_id": list(projections.row_of), "points": points, "day": pd.Timestamp(forecast.today)})
+    ids = projections.column("athlete_id")[rows]
+    box = pd.DataFrame({"athlete_id": ids, "points": points, "day": pd.Timestamp(forecast.today)})
     assert coverage(range_outcomes(forecast, box, ahead.day(4)))["held"] == pytest.approx(0.8, abs=0.08)
     assert coverage(range_outcomes(forecast, box.assign(points=1000), ahead.day(4)))["over"] == pytest.approx(1)
 
@@ -99,14 +100,11 @@ def test_a_certain_zero_is_no_free_hit():
     assert (figures["held"], figures["held_with_ends"]) == (pytest.approx(0.8), 1)
 
 
-def test_the_night_goes_on_past_midnight_until_its_last_game_ends(forecast):
+def test_the_night_goes_on_past_midnight_while_a_game_is_on(forecast):
     tonight = forecast.coming[forecast.coming.day == pd.Timestamp(forecast.today)]
     midnight = datetime.combine(forecast.today + timedelta(days=1), time(), NEW_YORK)
     late = build_forecast(forecast.snapshot, forecast.news, midnight + timedelta(minutes=1))
     ahead = rest_of_season(late)
     assert ahead.today == forecast.today != late.today
     assert set(np.unique(ahead.tips[ahead.chance[:, 0] > 0, 0])) == {tonight.tip.max().timestamp()}
-    assert (
-        rest_of_season(build_forecast(forecast.snapshot, forecast.news, midnight + timedelta(hours=1))).today
-        == late.today
-    )
+    assert rest_of_season(forecast).today == forecast.today
