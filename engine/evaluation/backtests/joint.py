@@ -74,8 +74,8 @@ def simulate(box: pd.DataFrame, games: pd.DataFrame) -> np.ndarray:
         donors[band] = found, donor_grid(found[:, 0])
     drawn = []
     for _, rows in games.groupby(["game_id", "team_id"]):
-        ids = (int(rows[column].iloc[0]) for column in ("game_id", "team_id", "opponent_id"))
-        team = TeamInGame(*ids, minutes=rows.expected_minutes.to_numpy(), chance=np.ones(len(rows)))  # type: ignore[misc]
+        game_id, team_id, opponent_id = rows[["game_id", "team_id", "opponent_id"]].iloc[0].tolist()
+        team = TeamInGame(game_id, team_id, opponent_id, rows.expected_minutes.to_numpy(), np.ones(len(rows)))
         for player, band in enumerate(rows.band):
             found, grid = donors[band]
             drawn.append(found[pick_donors(grid, draw_scores(team, player))])
