@@ -27,7 +27,7 @@ class TitleChart(CanvasChart):
         return "Title odds: " + ", ".join(f"{name} {percent(chance)}" for name, chance, _ in self.bars)
 
     def draw(self, canvas: Canvas) -> None:
-        left, step = 280, (HEIGHT - 70) / CHARTED
+        left, step = 280, (HEIGHT - 70) / len(self.bars)
         canvas.text(left, HEIGHT - 40, "Chance of the title", 17, MUTED, ha="left")
         for number, (name, chance, own) in enumerate(self.bars):
             y, width = HEIGHT - 58 - step * (number + 0.5), (WIDTH - left - 100) * chance / self.bars[0][1]
@@ -43,7 +43,7 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
     if own := next((one for one in teams if one.key == own_key), None):
         playoffs = f"{percent(own.playoffs)} to make the playoffs, " if _racing_for_playoffs(league, places) else ""
         lines.append(f"**You are {playoffs}{percent(own.title)} to win it all.**")
-    if contenders:
+    if contenders and contenders[0] != own:
         lines.append(f"{plain(contenders[0].team)} is the favourite, at {percent(contenders[0].title)}.")
     if league.league.finished:
         lines = ["The season is over."]
@@ -58,12 +58,13 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
 
     table = []
     for number, one in enumerate(teams, 1):
-        table.append(f"**{number}. {plain(one.team)}** · {_record(one, league)}")
+        gap = "\n" if number == 1 else ""
+        table.append(f"{gap}**{number}. {plain(one.team)}** · {_record(one, league)}")
         table += [] if league.league.finished else [_odds(one, league, places)]
     bars = tuple((_short(one.team), one.title, one.key == own_key) for one in contenders[:CHARTED])
     chart = TitleChart(bars, league.forecast.freshness.simulated) if len(bars) > 2 else None
     footer = f"From {SEASONS:,} simulated seasons · {league_footer(league.league, league.forecast)}"
-    return Card(f"{plain(league.league.name)}: standings", [*lines, "", *table], footer=footer, chart=chart)
+    return Card(f"{plain(league.league.name)}: standings", lines + table, footer=footer, chart=chart)
 
 
 def weekly_card(weekly: Weekly, league: LeagueForecast) -> Card:

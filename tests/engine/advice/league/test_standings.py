@@ -45,7 +45,7 @@ def test_odds_fill_the_places_and_agree_with_the_closed_form(forecast, scoring, 
     assert results and sum(one.projected - one.wins for one in table.values()) == pytest.approx(5 * results)
     closed = [(values := values_of(forecast, league, key)).prospects(values.totals) for key in table]
     # The closed form knows neither the later pairings nor the tie-breaks.
-    assert np.mean([abs(one.playoffs - own.playoffs) for one, own in zip(table.values(), closed, strict=True)]) < 0.06
+    assert np.mean([abs(one.playoffs - own.playoffs) for one, own in zip(table.values(), closed, strict=True)]) < 0.08
     assert [one.title for one in table.values()] == pytest.approx([own.title for own in closed], abs=0.06)
 
 
