@@ -21,7 +21,7 @@ def waivers_card(plan: WaiverPlan, values: TeamValues) -> Card:
     lines += _gain(plan, values, adds) if adds else _no_adds(plan, values)
     sections = {
         ("Today" if day == today else f"{day:%A}, {day_name(day, today)}"): [
-            line for move in moves for line in _move(move, values)
+            "\n" * bool(at) + "\n".join(_move(move, values)) for at, move in enumerate(moves)
         ]
         for day, moves in groupby(plan.moves, lambda move: move.day)
         if adds or len(plan.moves) > 1
@@ -112,7 +112,7 @@ def _move(move: Move, values: TeamValues) -> list[str]:
         return [*lines, "↳ No drop: you have an open spot"]
     games = counted(len(dropped.game_days), "game") if dropped.game_days else "no games"
     cost = f"{games} left, {_per_game(dropped, values)}{injury_note(dropped.injury)}"
-    return [*lines, f"↳ **Drop** {plain(dropped.name)} · {cost}"]
+    return [*lines, f"**Drop** {plain(dropped.name)}", f"↳ {cost}"]
 
 
 def _reason(move: Move, added: PlayerWeek) -> str:

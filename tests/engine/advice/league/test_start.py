@@ -12,15 +12,23 @@ from engine.domain.injuries import Status
 from engine.domain.league import Rostered
 from engine.domain.league_calendar import Side
 from engine.domain.league_rules import BENCH, TAXI, Format, Limits, Lock
+from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import News, build_forecast
 from engine.forecast.rest_of_season import rest_of_season
 from engine.sources.hosts.espn import read_espn_league
-from tests.conftest import stars, with_injuries
+from tests.conftest import stars as teammates
+from tests.conftest import with_injuries
 from tests.made_up_league import made_up_league, values_of, with_score, with_team
 from tests.shared import SHARED, needs_shared
 
 
-def two_stars(forecast, places, scoring="espn", banked=None, **rules):
+def stars(forecast):
+    """The better first."""
+    points = forecast.projections.means(DRAFTKINGS)
+    return sorted(teammates(forecast), key=lambda player: -points[forecast.projections.row_of[player.athlete_id]])
+
+
+def two_stars(forecast, places, scoring="draftkings", banked=None, **rules):
     """Team 0 has two players who play today, in these slots."""
     league = made_up_league(forecast, scoring, teams=2, **{"slots": ("UTIL",), "bench": 1} | rules)
     spots = zip(stars(forecast), places, strict=True)
@@ -91,7 +99,7 @@ def test_a_taxi_player_is_not_started(forecast):
 
 @pytest.mark.parametrize(("banked", "actions"), [(150, [Action.LOCK]), (3, [Action.START, Action.SIT])])
 def test_lock_in_gives_one_instruction_a_player(forecast, banked, actions):
-    advice, _ = advised(forecast, two_stars(forecast, ("UTIL", BENCH), banked=banked, format=Format.LOCK_IN))
+    advice, _ = advised(forecast, two_stars(forecast, (BENCH, "UTIL"), banked=banked, format=Format.LOCK_IN))
     assert [one.action for one in advice.instructions] == actions
     assert len({one.player for one in advice.instructions}) == len(actions)
 
