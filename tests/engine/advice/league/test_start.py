@@ -99,7 +99,9 @@ def test_a_taxi_player_is_not_started(forecast):
 
 @pytest.mark.parametrize(("banked", "actions"), [(150, [Action.LOCK]), (3, [Action.START, Action.SIT])])
 def test_lock_in_gives_one_instruction_a_player(forecast, banked, actions):
-    advice, _ = advised(forecast, two_stars(forecast, (BENCH, "UTIL"), banked=banked, format=Format.LOCK_IN))
+    league = two_stars(forecast, (BENCH, "UTIL"), banked=banked, format=Format.LOCK_IN)
+    # The starter is away for the rest of the week, so he is worth only his score in hand.
+    advice, _ = advised(forecast, league, back_on={stars(forecast)[1].athlete_id: date(2025, 2, 1)})
     assert [one.action for one in advice.instructions] == actions
     assert len({one.player for one in advice.instructions}) == len(actions)
 
