@@ -15,6 +15,8 @@ from engine.advice.valuation.slot_shares import best_lineups
 SPOTS_TRIED = 5
 # The chance that a lasting upgrade is still free a day later.
 STILL_FREE = 0.75
+# A free agent above this quantile of lasting worth is an upgrade, and one below it easily replaced.
+ORDINARY = 0.9
 
 
 @dataclass(frozen=True)
@@ -95,10 +97,13 @@ class _Chains:
         within_limits = ~(choices.limited & (held >= choices.limits)[:, None]).any(axis=-1)
         start = np.where(allowed[spots] & within_limits[..., None], -before[..., days] - choices.price, -np.inf)
         lasting = choices.lasting.of_swaps(holders[:, -1], spots)
-        ordinary = np.median(lasting[:, len(holders) :], axis=1)[:, None]
-        lasting = lasting[..., None] - (lasting - ordinary).clip(min=0)[..., None] * (1 - STILL_FREE**days)
+        ordinary = np.quantile(lasting[:, len(holders) :], ORDINARY, axis=1)[:, None]
+        upgrade = (lasting - ordinary).clip(min=0)[..., None]
+        lasting = lasting[..., None] - upgrade * (1 - STILL_FREE**days)
         # [spot, person, from turn, to turn], and [spot, person, from turn] to the end.
-        self._stints = np.where(days[:, None] < days, start[..., None] + before[..., None, days], -np.inf)
+        # One who is worth keeping is not to be added and dropped again, since another spot could have kept him.
+        stints = (start - upgrade)[..., None] + before[..., None, days]
+        self._stints = np.where(days[:, None] < days, stints, -np.inf)
         self._last = start + before[..., -1:] + lasting
 
         # [adds made][spot, turn of the next add]

@@ -13,11 +13,11 @@ from engine.advice.valuation.team_values import TeamValues
 SAMPLE_TURNS = 21
 # Better free agents turn up: the replacement level rises by this share in all, and by this share of what is left of
 # that in each period.
-RISE, RISE_RATE = 0.15, 0.2
+RISE, RISE_RATE = 0.1, 0.2
 # The share of a player's missed games in which IR frees his spot, unless he has an IR slot to himself.
-SHARED_RESERVE = 0.4
+SHARED_RESERVE = 0.5
 # What streaming adds to the first spots given over to it, as a multiple of holding a free agent, at this many adds.
-STREAMING, STREAMING_ADDS = np.array([0.7, 0.4, 0.15]), 4
+STREAMING, STREAMING_ADDS = np.array([0.7, 0.3, 0.05]), 4
 # We may be wrong about a player or a use for his spot, so the choice between the two is softened by this share.
 SOFTNESS = 0.15
 
