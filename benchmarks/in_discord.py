@@ -29,6 +29,18 @@ from tests.league_payloads import draft, espn_league, serve_espn_league
 from tests.loopback import Loopback
 
 RUNS, BURST = 40, 200
+LEAGUE_COMMANDS = (
+    "week",
+    "start",
+    "matchup",
+    "waivers",
+    "trade",
+    "trade (search)",
+    "standings",
+    "team",
+    "rankings",
+    "draft next",
+)
 
 
 async def measure_bot(folder: Path, now: datetime, slate: bytes, servers: int, environment: dict[str, str]) -> None:
@@ -100,7 +112,11 @@ def _commands(forecast: Forecast, slate: bytes) -> dict[str, Callable[[int], dic
         "matchup": lambda run: {"opponent": f"Team {run % 13 + 2}"},
         "waivers": lambda run: {},
         "trade": lambda run: {"give": f"{names[run % 5]}, {names[6]}", "get": rosters[1 + run % 13][0].name},
+        "trade (search)": lambda run: {},
+        "standings": lambda run: {},
+        "team": lambda run: {},
         "rankings": lambda run: {},
+        "draft next": lambda run: {"slot": 1 + run % 14},
         "lineup (150 lineups)": lambda run: {"file": ("DKSalaries.csv", slate), "count": 150},
         "value": lambda run: {"file": ("DKSalaries.csv", slate)},
     }
@@ -139,7 +155,9 @@ async def _measure_commands(world: Any, server: Any, loopback: Loopback, forecas
         serve_espn_league(loopback, espn_league(forecast, 14, categories))
         await server.ask("league link", by=server.admin, host="espn", league_id="77")
         await server.ask("league claim", by=server.admin, team="Team 1")
-        for name in ["week", "start", "matchup", "waivers", "trade", "rankings"] if categories else commands:
+        # As the next refresh of the news would.
+        await asyncio.to_thread(bot.forecasts.warm_up, leagues=True)
+        for name in LEAGUE_COMMANDS if categories else commands:
             seconds.clear()
             for run in range(RUNS if "lineup" not in name else 6):
                 bot.cooldowns.clear()

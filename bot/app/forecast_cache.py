@@ -18,6 +18,7 @@ from engine.forecast.later_seasons import later_seasons
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.typical_games import season_bonuses
 from engine.models.snapshot import Snapshot
+from engine.simulation.season import prepare_week
 from engine.sources.espn.live_feeds import LiveFeeds
 from engine.store.snapshots import SnapshotStore
 
@@ -60,8 +61,11 @@ class ForecastCache:
                 self.current = build_forecast(snapshot, self._live_feeds.saved(), self._clock(), self.current)
             return self.current
 
-    def warm_up(self) -> None:
-        """Load the models and fill the caches, so that the first commands do not wait for them."""
+    def warm_up(self, *, leagues: bool = False) -> None:
+        """Load the models and fill the caches, so that the first commands do not wait for them.
+
+        The simulator's draws take a second and 20 MB, so they are made only if the bot has `leagues`.
+        """
         if (forecast := self.current) and forecast.projections is not self._warm:
             forecast.snapshot.load_everything()
             for library in ("matplotlib.backends.backend_agg", "matplotlib.figure", "scipy.optimize"):
@@ -71,6 +75,8 @@ class ForecastCache:
             season_bonuses(forecast, DRAFTKINGS)
             self._warm = forecast.projections
             self._freeze_collector(forecast.snapshot)
+        if forecast and leagues:
+            prepare_week(forecast)
 
     def _freeze_collector(self, serving: Snapshot) -> None:
         """Unfrozen, each full collection would walk every library's objects while the event loop waits."""

@@ -1,5 +1,6 @@
 """Cards as Discord messages, within Discord's size limits."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from io import BytesIO
@@ -37,7 +38,7 @@ class Message:
 
 
 def to_embed(card: Card) -> discord.Embed:
-    description, footer = _clip("\n".join(card.lines), DESCRIPTION), _clip(card.footer, FOOTER // 2)
+    description, footer = _clip("\n".join(map(_unquoted, card.lines)), DESCRIPTION), _clip(card.footer, FOOTER // 2)
     embed = discord.Embed(title=_clip(card.title, TITLE), description=description, colour=card.tone.value)
     fields = [
         (_CONTINUED if number else _clip(heading, TITLE), block)
@@ -54,12 +55,17 @@ def to_embed(card: Card) -> discord.Embed:
 
 def _blocks(lines: list[str]) -> list[str]:
     blocks: list[str] = []
-    for line in lines:
+    for line in map(_unquoted, lines):
         if blocks and len(blocks[-1]) + len(line) < FIELD:
             blocks[-1] += f"\n{line}"
         else:
             blocks.append(_clip(line, FIELD))
     return blocks
+
+
+def _unquoted(text: str) -> str:
+    """A line that begins with a chance of ">99%" would be drawn as a quotation."""
+    return re.sub(r"(?m)^>", r"\\>", text)
 
 
 def _clip(text: str, limit: int) -> str:

@@ -10,6 +10,7 @@ from bot.app.forecast_cache import ForecastCache
 from bot.app.job_records import Job, JobRecords
 from bot.app.state import post_claims
 from bot.app.state.database import Database
+from bot.app.state.leagues import any_league
 from bot.app.state.servers import posting_servers
 from bot.chat.post_sender import PostSender
 from bot.chat.posts import POSTS_JOB, DuePost, PostRound, PostType, SlowPosts, failure_of
@@ -81,7 +82,9 @@ class PostSchedule:
         # Each round of posts must ask again, so that the scoreboard is not polled for as long as they are failing.
         follow_scores, self._follow_scores = self._follow_scores, False
         forecast = self._forecasts.refresh(follow_scores=follow_scores)
-        self._forecasts.warm_up()
+        with self._database.session() as session:
+            leagues = any_league(session)
+        self._forecasts.warm_up(leagues=leagues)
         return forecast.news.trouble if forecast else None
 
     def _plan(self, job: Job, due: list[DuePost | SlowPosts]) -> str | None:

@@ -12,6 +12,7 @@ from functools import partial
 import numpy as np
 
 from engine.core.caching import Cache
+from engine.domain.league_calendar import calendar_week
 from engine.domain.scoring import COLUMN, DRAFTKINGS, STATS, Scoring
 from engine.forecast.current import Forecast
 from engine.forecast.rest_of_season import rest_of_season
@@ -23,6 +24,8 @@ from engine.simulation.in_progress import rest_of_game
 
 # A player's first games take 64 kB and 6 kB for each, so these hold the cache under 36 MB.
 PLAYERS_KEPT, GAMES_KEPT = 300, 8
+# Fourteen rosters, and some of the free agents.
+PLAYERS_PREPARED = 220
 
 
 @dataclass(frozen=True)
@@ -95,6 +98,19 @@ def draw_totals(
         counted = starts[number, games.days - days.start].astype(np.float32)
         totals[number] = np.tensordot(counted, games.scores(scorings), 1)
     return totals.swapaxes(0, 1)
+
+
+def prepare_week(forecast: Forecast) -> None:
+    """Draws the rest of this week for the players whom leagues hold, so that no matchup waits for it."""
+
+    def draw() -> bool:
+        ahead, rows = rest_of_season(forecast), np.array(list(forecast.projections.row_of.values()), int)
+        value, days = DRAFTKINGS.weighted(ahead.mean_lines[rows]), ahead.days(*calendar_week(forecast.today))
+        for row in rows[np.argsort(-value)[:PLAYERS_PREPARED]].tolist():
+            draw_player(forecast, row, days)
+        return True
+
+    forecast.derived.get_or_make((prepare_week, forecast.today), draw)
 
 
 def _first_games(forecast: Forecast, row: int, schedule: np.ndarray) -> _FirstGames:

@@ -33,6 +33,10 @@ class Place:
         return self.parent_id or self.channel_id
 
 
+def any_league(session: Session) -> bool:
+    return session.scalar(select(LeagueLink.guild_id).limit(1)) is not None
+
+
 def links_of(session: Session, guild_id: int) -> list[LeagueLink]:
     return list(session.scalars(select(LeagueLink).filter_by(guild_id=guild_id).order_by(LeagueLink.number)))
 

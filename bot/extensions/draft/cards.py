@@ -21,7 +21,6 @@ def pick_card(advice: PickAdvice, room: Room, forecast: Forecast) -> Card:
     def lasts(candidate: Candidate) -> list[str]:
         chance = candidate.chance_next_turn if his_turn else candidate.chance_now
         number = advice.next_pick if his_turn else advice.pick
-        # The chance comes last, since Discord reads a line that begins ">99%" as a quotation.
         return [] if chance is None else [unbroken(f"Still there at pick {number}: {percent(chance)}")]
 
     lines = [
@@ -37,7 +36,7 @@ def pick_card(advice: PickAdvice, room: Room, forecast: Forecast) -> Card:
         for one in others
     ]
     title = f"Take {best.player.name}" if his_turn else f"Aim for {best.player.name}"
-    sections = {"Next best": rows, "Your team": [*_roster(room), *outlook_lines(advice.outlook, room)]}
+    sections = {"Next best": rows, "Your team": [*_roster(room), *_punts(advice.outlook)]}
     return Card(title, lines, sections, footer(room, forecast), Tone.GOOD if his_turn else Tone.PLAIN)
 
 
@@ -58,7 +57,7 @@ def auction_card(advice: AuctionAdvice, room: Room, forecast: Forecast) -> Card:
         price = unbroken(f"should go for ${lead.price}")
         lines = [_sentence(lead.reason), f"{about(lead.player, forecast)} · {price}", "", *money]
     targets = [_target(one, forecast) for one in advice.targets if lead and one.player != lead.player][: SHOWN - 1]
-    sections = {"Targets": targets, "Your team": [*_roster(room), *outlook_lines(advice.outlook, room)]}
+    sections = {"Targets": targets, "Your team": [*_roster(room), *_punts(advice.outlook)]}
     return Card(title, lines, sections, footer(room, forecast))
 
 
@@ -67,9 +66,9 @@ def finished_card(room: Room, forecast: Forecast) -> Card:
     return Card(title, ["**/draft grades** shows how you did."], {"Your team": _roster(room)}, footer(room, forecast))
 
 
-def outlook_lines(outlook: Outlook, room: Room) -> list[str]:
-    punts = [f"Punting {', '.join(map(plain, outlook.punts))}"] if outlook.punts else []
-    return [f"On course to {chances(outlook, room)}", *punts]
+def _punts(outlook: Outlook) -> list[str]:
+    """Its chances are not shown: they count on every pick to come being the bargain that we take it for."""
+    return [f"Punting {', '.join(map(plain, outlook.punts))}"] if outlook.punts else []
 
 
 def chances(outlook: Outlook, room: Room) -> str:

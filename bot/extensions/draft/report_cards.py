@@ -72,9 +72,10 @@ def grades_card(grades: Sequence[Grade], room: Room, forecast: Forecast) -> Card
     title = f"Your draft: {lead.letter}" if own else f"Best draft: {room.name_of(lead.team_key)}"
     lines = [
         *([f"Number {grades.index(lead) + 1} of {len(grades)} teams."] if own else []),
-        f"On course to {chances(lead.outlook, room)}",
+        f"By my forecasts: {chances(lead.outlook, room)}",
         *noted("Best value", lead.best_value),
         *noted("Biggest reach", lead.biggest_reach),
+        "These odds flatter a team that drafted on my advice.",
         *([] if room.over else ["The draft is not over, so these may change."]),
     ]
     table = [

@@ -20,7 +20,8 @@ def rankings_cards(rankings: Rankings, league: LeagueForecast, *, free_only: boo
     }[rankings.horizon]
     later = ", with later seasons" if rankings.horizon == Horizon.DYNASTY else ""
     each = "week" if rules.one_game_a_week and rankings.scheduled else "game"
-    about = f"{unit(rules).capitalize()} over a replacement player{later}. Below: a {each} × {each}s to expect."
+    about = f"{unit(rules).capitalize()} over a replacement player{later}.\n"
+    about += f"Under each name: his average {each} × {each}s to expect."
 
     def row(number: int, one: Ranked) -> list[str]:
         per_game = signed(one.per_game) if rules.categories else f"{one.per_game:.1f}"

@@ -28,7 +28,7 @@ class RankingsCommand(Cog):
         position="Only players who can play there",
         free_agents="Only players on no roster",
         by="This week, the rest of the season (the default), or with later seasons too",
-        punt="Categories to leave out, like FT% TO, or none. By default, your punts",
+        punt="Categories to leave out, like FT% TO, or mine for your punts. Only you see the answer",
     )
     @app_commands.guild_only()
     async def rankings(
@@ -41,8 +41,12 @@ class RankingsCommand(Cog):
     ) -> None:
         def pages(membership: Membership, forecast: Forecast) -> Reply:
             league = LeagueForecast(forecast, membership.league, membership.preferences.back_on)
-            punts = membership.punts if punt is None else parse_punts(punt, league.rules.categories)
+            punts: list[str] = []
+            if punt:
+                mine = punt.strip().lower() == "mine"
+                punts = membership.punts if mine else parse_punts(punt, league.rules.categories)
             rankings = rank_players(league, Horizon(by), punts, position, free_only=free_agents)
             return paged(rankings_cards(rankings, league, free_only=free_agents), interaction.user.id)
 
-        await advise(interaction, self.leagues, pages)
+        # Even the order would tell rivals what he punts.
+        await advise(interaction, self.leagues, pages, private=punt is not None)

@@ -41,8 +41,9 @@ def team_card(report: TeamReport, values: TeamValues) -> Card:
     if upgrade:
         drop = f", drop {plain(upgrade.drop)}" if upgrade.drop else ""
         gain = result_change(league.rules, report.later, upgrade.later, "a week")
-        if league.rules.keeping != Keeping.REDRAFT and upgrade.later < report.later + 0.005:
-            gain = "He is worth more in later seasons."
+        if upgrade.later < report.later + 0.005:
+            redraft = league.rules.keeping == Keeping.REDRAFT
+            gain = "The gain is mostly this week's." if redraft else "He is worth more in later seasons."
         steps.append(f"**Add {plain(upgrade.add)}{drop}.** {gain}")
     if report.punt:
         steps.append(f"**Punt {report.punt}.** You rarely win it. Tell me with /league punt.")
@@ -52,7 +53,8 @@ def team_card(report: TeamReport, values: TeamValues) -> Card:
     if report.expendable and not (upgrade and upgrade.drop):
         steps.append(f"You would miss {plain(report.expendable)} least.")
     first, *rest = steps or ["**Keep this roster.**"]
-    ranks = " · ".join(f"{plain(one.name)}{NO_BREAK}**#{one.rank}**" for one in report.strengths)
+    by_rank = sorted(report.strengths, key=lambda one: one.rank)
+    ranks = " · ".join(f"{plain(one.name)}{NO_BREAK}**#{one.rank}**" for one in by_rank)
     playoffs = f"{report.playoff_games or 0:.0f} games to start · **#{report.playoff_rank}**"
     sections = {
         f"Your roster is #{report.rank} of {report.teams}": [ranks, *unseen_teams_note(league.league)],

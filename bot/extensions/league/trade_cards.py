@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.cards.card import Card, Tone
-from bot.cards.words import day_name, listed, plain, signed
+from bot.cards.words import day_name, injury_status, listed, plain, signed
 from bot.extensions.league.wording import NO_BREAK, category_changes, chance_change, footer, result_change
 from engine.advice.league.trade import Trade, TradeSide, Verdict
 from engine.advice.valuation.team_values import TeamValues
 from engine.domain.league_rules import Format, Keeping
 
+_NOTABLE = 0.02
 _TONES = {Verdict.ACCEPT: Tone.GOOD, Verdict.EVEN: Tone.PLAIN, Verdict.DECLINE: Tone.BAD}
 _FOR_THEM = {Verdict.ACCEPT: "gains", Verdict.EVEN: "about even", Verdict.DECLINE: "loses"}
 
@@ -17,6 +18,7 @@ _FOR_THEM = {Verdict.ACCEPT: "gains", Verdict.EVEN: "about even", Verdict.DECLIN
 def trade_card(trade: Trade, values: TeamValues) -> Card:
     (ours, *others), today = trade.sides, values.league.forecast.today
     lines = [f"**Give** {listed(ours.gives)[0]}", f"**Get** {listed(ours.gets)[0]}"]
+    lines += _injuries([*ours.gives, *ours.gets], values)
     if trade.too_late and trade.deadline:
         lines.insert(0, f"The trade deadline was {day_name(trade.deadline, today)}. If it could still be made:")
     sections = {"For you": _side(ours, values)}
@@ -40,10 +42,22 @@ def offer_cards(trades: Sequence[Trade], values: TeamValues) -> list[Card]:
     return [replace(trade_card(one, values), title=f"Offer this to {plain(one.sides[1].team)}") for one in trades]
 
 
+def _injuries(names: Sequence[str], values: TeamValues) -> list[str]:
+    hurt = values.league.forecast.news.hurt
+    spots = [spot for team in values.league.league.teams for spot in team.roster if spot.name in names]
+    return [f"{plain(one.name)}: {injury_status(hurt[one.athlete_id])}" for one in spots if one.athlete_id in hurt]
+
+
 def _side(side: TradeSide, values: TeamValues) -> list[str]:
     rules, before, after = values.league.rules, side.before, side.after
     lines = [result_change(rules, before.later, after.later, "a week")]
     if rules.format != Format.ROTO:
+        # Without this line, a trade that wins this week at the cost of later ones reads as a loss.
+        if len(values.league.periods) > 1 and abs(after.week - before.week) >= _NOTABLE:
+            lines = [
+                result_change(rules, before.week, after.week),
+                result_change(rules, before.later, after.later, "a later week"),
+            ]
         if values.race.regular[0] and not values.race.regular.all():
             lines.append(chance_change("Playoffs", before.playoffs, after.playoffs))
         lines.append(chance_change("Title", before.title, after.title))

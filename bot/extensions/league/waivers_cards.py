@@ -9,7 +9,9 @@ from bot.extensions.league.league_card import UNMATCHED
 from bot.extensions.league.wording import NO_BREAK, footer, injury_note, result_change, unseen_teams_note, weekday
 from engine.advice.league.waiver_plan import Move, PlayerWeek, WaiverPlan
 from engine.advice.valuation.measures import POINTS
+from engine.advice.valuation.player_table import NOBODY
 from engine.advice.valuation.team_values import TeamValues
+from engine.domain.injuries import Status
 
 # In `Prospects.worth`: a smaller change to later weeks is not worth a line.
 _NOTABLE = 0.03
@@ -17,7 +19,9 @@ _NOTABLE = 0.03
 
 def waivers_card(plan: WaiverPlan, values: TeamValues) -> Card:
     today, adds = values.league.forecast.today, [move for move in plan.moves if move.add]
-    lines = [f"**{_headline(plan.moves[0], today)}**"] if plan.moves else []
+    # The gain under it is the whole plan's, not the first move's.
+    rest = f", then {counted(len(plan.moves) - 1, 'more move')}" if adds and len(plan.moves) > 1 else ""
+    lines = [f"**{_headline(plan.moves[0], today)}**{rest}"] if plan.moves else []
     lines += _gain(plan, values, adds) if adds else _no_adds(plan, values)
     sections = {
         ("Today" if day == today else f"{day:%A}, {day_name(day, today)}"): [
@@ -73,7 +77,10 @@ def _gain(plan: WaiverPlan, values: TeamValues, adds: list[Move]) -> list[str]:
         spent.append(
             counted(used, "add") if plan.adds_left is None else f"{used} of your {counted(plan.adds_left, 'add')}"
         )
-    lines.append(f"The plan uses {' and '.join(spent)}.")
+    streamed = {move.add for move in adds}
+    lost = listed([move.drop for move in plan.moves if move.drop and move.drop not in streamed])
+    cost = f", and costs you {lost[0].rstrip('.')}" if lost else ""
+    lines.append(f"The plan uses {' and '.join(spent)}{cost}.")
     if abs(plan.later_change) >= _NOTABLE:
         lines.append(f"It leaves you {'stronger' if plan.later_change > 0 else 'a little weaker'} for later weeks.")
     return lines
@@ -112,6 +119,11 @@ def _move(move: Move, values: TeamValues) -> list[str]:
         return [*lines, "↳ No drop: you have an open spot"]
     games = counted(len(dropped.game_days), "game") if dropped.game_days else "no games"
     cost = f"{games} left, {_per_game(dropped, values)}{injury_note(dropped.injury)}"
+    if dropped.injury and dropped.injury.status == Status.OUT:
+        league = values.league
+        row = league.row_of.get(dropped.athlete_id, NOBODY)
+        expected = counted(round(float(league.table.use[row] @ league.table.played[row])), "more game")
+        cost = f"{_per_game(dropped, values)}{injury_note(dropped.injury)}\n↳ I expect {expected} from him this season"
     return [*lines, f"**Drop** {plain(dropped.name)}", f"↳ {cost}"]
 
 

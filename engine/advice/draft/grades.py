@@ -21,10 +21,13 @@ LEAST_SPREAD = 0.03
 
 
 def draft_grades(forecast: Forecast, league: League) -> list[Grade]:
-    """Best first. Raises InputError if no pick has been made."""
+    """Best first. Raises InputError until half of the picks are made."""
     board = Board(forecast, league)
     if not board.draft.picks:
         raise InputError("No pick has been made yet, so there is nothing to grade.")
+    half = len(board.keys) * board.rounds // 2
+    if (made := sum(map(len, board.held.values()))) < half:
+        raise InputError(f"It is too early for grades. Ask again halfway, after {half} picks; I know of {made}.")
     teams = tuple(
         FantasyTeam(key, key, tuple(board.league.spot(row) for row in rows if row != NOBODY))
         for key, rows in board.held.items()

@@ -19,9 +19,10 @@ def may_take(board: Board, held: Sequence[int], rows: np.ndarray, picks_left: in
     known = [row for row in held if row != NOBODY]
     positions, allowed = board.league.positions, np.ones(len(rows), bool)
     if limits := board.rules.limits.positions:
-        count = Counter(_main_position(board, row) for row in known)
+        main = {row: board.league.main_position(board.league.spot(row)) for row in (*known, *rows)}
+        count = Counter(main[row] for row in known)
         full = {position for position, most in limits.items() if count[position] >= most}
-        allowed &= [_main_position(board, row) not in full for row in rows]
+        allowed &= [main[row] not in full for row in rows]
     own, slots = positions[known].tolist(), len(board.rules.slots)
     if picks_left <= slots - (filled := _slots_filled(board, own)):
         useful = [bits for bits in set(positions[rows].tolist()) if _slots_filled(board, [*own, bits]) > filled]
@@ -32,12 +33,6 @@ def may_take(board: Board, held: Sequence[int], rows: np.ndarray, picks_left: in
 def _slots_filled(board: Board, positions: list[int]) -> int:
     eligible = np.array([board.rules.fits(frozenset(_names(bits))) for bits in positions], bool)
     return len(fill_slots(np.ones((len(positions), 1)), eligible.reshape(-1, len(board.rules.slots))))
-
-
-def _main_position(board: Board, row: int) -> str | None:
-    """His listed position if the host allows it, and else the first that it does."""
-    names, listed = _names(board.league.positions[row]), board.forecast.players.by_id[board.ids[row]].position
-    return listed if listed in names else next(iter(names), None)
 
 
 def _names(bits: int) -> list[str]:

@@ -138,13 +138,10 @@ class Trader:
         return [spot for spot in spots if spot.athlete_id not in self.preferences.keep] or spots
 
     def breaks_position_limit(self, roster: Sequence[Rostered]) -> bool:
-        limits, people = self.league.rules.limits.positions, self.league.forecast.players.by_id
+        limits = self.league.rules.limits.positions
         if not limits:
             return False
-        was, now = (
-            Counter(one.main_position or people[one.athlete_id].position for one in spots if one.athlete_id in people)
-            for spots in (self.team.roster, roster)
-        )
+        was, now = (Counter(map(self.league.main_position, spots)) for spots in (self.team.roster, roster))
         return any(now[position] > max(most, was[position]) for position, most in limits.items())
 
     def even_within(self, players: Sequence[Rostered] = (), picks: float = 0) -> float:

@@ -157,8 +157,7 @@ class _Planner:
 
     def _main_position(self, person: int) -> str | None:
         spot = self.holder(person)
-        player = self.league.forecast.players.by_id.get(spot.athlete_id or 0) if spot else None
-        return (spot.main_position if spot else None) or (player.position if player else None)
+        return self.league.main_position(spot) if spot else None
 
     def _allowed(self) -> np.ndarray:
         size, newcomers = len(self.spots), [self.league.spot(row) for row in self.newcomers]

@@ -12,7 +12,7 @@ from engine.advice.valuation.slot_shares import best_lineups, position_bits
 from engine.advice.valuation.win_chance import Totals
 from engine.domain.league import FantasyTeam, League, Rostered
 from engine.domain.league_calendar import Side, calendar_week
-from engine.domain.league_rules import TAXI, Format, Lock
+from engine.domain.league_rules import POSITIONS, TAXI, Format, Lock
 from engine.forecast.current import Forecast
 from engine.forecast.rest_of_season import PLAYING_TIME, rest_of_season
 
@@ -53,6 +53,12 @@ class LeagueForecast:
         player = self.forecast.players.by_id[self.forecast.projections.rows[row].athlete_id]
         spot = Rostered.of(player)
         return replace(spot, positions=self.league.positions.get(player.athlete_id) or spot.positions)
+
+    def main_position(self, spot: Rostered) -> str | None:
+        """For position limits: the host's word, else his listed position if he may play it, else his first."""
+        player = self.forecast.players.by_id.get(spot.athlete_id or 0)
+        listed = [player.position] if player else []
+        return spot.main_position or next((one for one in (*listed, *POSITIONS) if one in spot.positions), None)
 
     def index(self, team: FantasyTeam) -> int:
         return [one.key for one in self.league.teams].index(team.key)

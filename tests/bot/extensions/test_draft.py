@@ -54,7 +54,7 @@ async def test_typed_picks_need_no_league_are_private_and_outlast_a_restart(worl
     await world.restart()
     advice = said(await server.ask("draft next"))
     assert re.search(r"(?s)^Take .*Your turn:\*\* pick 3 .*Still there at pick 6: ", shown(advice))
-    assert players[0].name not in shown(advice)
+    assert players[0].name not in shown(advice) and "of weeks" not in shown(advice)
     best = advice.embeds[0].title.removeprefix("Take ")
     await choose(server.member, advice, "I took", [next(one.athlete_id for one in players if one.name == best)])
     assert f"Yours: {best}" in shown(latest(server)) and "2 picks away" in shown(latest(server))

@@ -35,3 +35,17 @@ async def test_punts_lapse_when_new_rules_leave_no_other_category(linked):
     for command in ("start", "waivers"):
         shown = text_of(await linked.ask(command))
         assert "Box scores through" in shown and "Punting" not in shown
+
+
+async def test_the_channel_never_learns_a_members_punts_from_the_rankings(linked):
+    before = text_of(await linked.ask("rankings"))
+    await linked.ask("league punt", categories="pts reb")
+    assert text_of(await linked.ask("rankings")) == before
+    own = said(await linked.ask("rankings", punt="Mine"))
+    assert own.ephemeral and "Punting PTS, REB" in text_of(own)
+
+
+async def test_with_a_league_the_first_matchup_draws_no_games(world, linked, monkeypatch):
+    await world.tick()
+    monkeypatch.delattr("engine.simulation.season.draw_scores")
+    assert "to win" in text_of(await linked.ask("matchup"))

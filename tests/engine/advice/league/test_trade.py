@@ -10,6 +10,7 @@ from engine.advice.league.trade_search import find_trades
 from engine.advice.league.traded_picks import read_pick
 from engine.core.errors import InputError
 from engine.domain.draft import FuturePick
+from engine.domain.injuries import Injury, Status
 from engine.domain.league_rules import INJURED, Keeping
 from tests.made_up_league import made_up_league, values_of, with_team
 
@@ -106,3 +107,12 @@ def test_the_search_helps_both_sides_and_respects_the_members_word(real_forecast
     assert others and not any({kept, avoided} & {*one.sides[0].gives, *one.sides[0].gets} for one in others)
     around = find_trades(Talks(values), get=[avoided])
     assert around and all(avoided in one.sides[0].gets for one in around)
+
+
+def test_the_card_says_who_in_a_trade_is_hurt(forecast):
+    league = made_up_league(forecast)
+    star = league.team("1").roster[0]
+    hurt = replace(forecast, news=replace(forecast.news, injuries={star.athlete_id: Injury(Status.OUT)}))
+    values = values_of(hurt, league)
+    card = trade_card(weigh_trade(Talks(values), names(league, "0", 0), [star.name]), values)
+    assert f"{star.name}: Out" in card.lines

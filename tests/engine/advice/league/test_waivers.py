@@ -140,3 +140,20 @@ def test_a_claim_has_a_bid_within_the_budget_and_free_fallbacks(forecast):
         *league.owners,
         plan.moves[0].ids["add"],
     }
+
+
+def test_the_card_opens_with_everyone_whom_the_plan_gives_up(forecast):
+    league = made_up_league(forecast)
+    plan, card = planned(forecast, league)
+    lost = {move.drop for move in plan.moves} & {spot.name for spot in league.team("0").roster}
+    cost = next(line for line in card.lines if "costs you" in line)
+    assert lost and all(name.rstrip(".") in cost for name in lost)
+    assert f"then {len(plan.moves) - 1} more move" in card.lines[0]
+
+
+def test_a_main_position_is_the_hosts_or_else_one_that_he_may_play(forecast):
+    league = values_of(forecast, made_up_league(forecast)).league
+    center = Rostered.of(next(player for player in forecast.snapshot.people if player.position == "C"))
+    assert league.main_position(replace(center, positions=frozenset({"PF", "C"}))) == "C"
+    assert league.main_position(replace(center, positions=frozenset({"SF", "PF"}))) == "SF"
+    assert league.main_position(replace(center, main_position="PF")) == "PF"
