@@ -50,7 +50,7 @@ def test_a_hurt_star_goes_to_ir_and_is_not_dropped_when_it_is_full(real_forecast
     spare = league.team("1").roster[-1]
     hurt = with_injuries(real_forecast, {davis.athlete_id: Status.OUT, spare.athlete_id: Status.OUT})
     plan, card = planned(hurt, league)
-    assert plan.moves[0].to_ir == davis.name and card.lines[0] == "**Move Anthony Davis to IR**"
+    assert plan.moves[0].to_ir == davis.name and card.lines[0].startswith("**Move Anthony Davis to IR**, then")
     assert any(move.drop is None for move in adds(plan))
 
     full = with_team(league, "0", roster=(*league.team("0").roster, replace(spare, slot=INJURED)))
