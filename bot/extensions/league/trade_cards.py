@@ -45,7 +45,7 @@ def offer_cards(trades: Sequence[Trade], values: TeamValues) -> list[Card]:
 def _injuries(names: Sequence[str], values: TeamValues) -> list[str]:
     hurt = values.league.forecast.news.hurt
     spots = [spot for team in values.league.league.teams for spot in team.roster if spot.name in names]
-    return [f"{plain(one.name)}: {injury_status(hurt[one.athlete_id])}" for one in spots if one.athlete_id in hurt]
+    return [f"{plain(one.name)}: {injury_status(injury)}" for one in spots if (injury := hurt.get(one.athlete_id or 0))]
 
 
 def _side(side: TradeSide, values: TeamValues) -> list[str]:
