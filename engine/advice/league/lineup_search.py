@@ -20,6 +20,8 @@ from engine.domain.slots import fill_slots
 LEAST_GAIN = 0.004
 # In shares of an average start: enough to keep a player in his slot when nothing is gained by moving him.
 _STAY = 1e-4
+# The cost of a slot whose games are all used, so that a player moves to one with a tenth more of them left.
+_SPENT = 10 * _STAY
 # One who is ruled out is never started for less than this chance that the ruling is changed.
 _LEAST_CHANCE = 0.2
 
@@ -102,6 +104,13 @@ class LineupSearch:
         left = {slot: cap * slots.count(slot) - used.get(slot, 0) for slot, cap in caps.items()}
         return np.array([slot not in left or slots[:at].count(slot) < left[slot] for at, slot in enumerate(slots)])
 
+    @cached_property
+    def _share_of_games_used(self) -> np.ndarray:
+        """[slot]: 0 where it has no cap. Slots that run out early leave days on which nobody fits the rest."""
+        rules, used = self.values.league.rules, self.values.team.games_by_slot
+        caps = {slot: cap * rules.slots.count(slot) for slot, cap in rules.limits.games_per_slot.items()}
+        return np.array([used.get(slot, 0) / caps[slot] if caps.get(slot) else 0 for slot in rules.slots])
+
     def _within_cap(self) -> Seats:
         """Those whose games are worth a place under the cap, and no more of them than it allows."""
         caps, every_turn = self.values.league.games_left(self.values.team), range(self.turn.stop)
@@ -117,7 +126,8 @@ class LineupSearch:
         """One with no game keeps his slot unless it is needed. One who is out, or worth less than nothing, sits."""
         scaled = worth / max(float(np.abs(worth).max(initial=0)), 1e-12)
         stays = _STAY * self._there * ((worth > 0) | ~(self.has_game | self._out))[:, None]
-        return fill_slots(scaled[:, None] + stays + 1e6 * self.locked[:, None], self._eligible)
+        spent = _SPENT * self._share_of_games_used * (scaled > _SPENT)[:, None]
+        return fill_slots(scaled[:, None] + stays - spent + 1e6 * self.locked[:, None], self._eligible)
 
 
 def _active_roster(values: TeamValues) -> list[Rostered]:

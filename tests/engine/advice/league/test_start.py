@@ -4,6 +4,7 @@ from datetime import date, datetime, timedelta
 
 import pytest
 
+from bot.cards.words import moment
 from bot.extensions.league.start_cards import start_card
 from engine.advice.league.one_game_advice import Action
 from engine.advice.league.start import best_start
@@ -149,5 +150,15 @@ def test_espns_weekly_lock_allows_no_change_on_a_wednesday(real_forecast):
     forecast = replace(real_forecast, now=datetime(2025, 3, 5, 15, tzinfo=NEW_YORK))
     league = read_espn_league(json.loads((SHARED / "cases/espn_weekly_lock_a.json").read_text()), forecast.nba)
     for team in league.teams:
-        advice = best_start(values_of(forecast, league, team.key))
+        advice, card = advised(forecast, league, key=team.key)
         assert (advice.start, advice.sit, slate_day(advice.next_due)) == ([], [], date(2025, 3, 10))
+        assert "No change is possible" in card.lines[0]
+        assert card.lines[1] == f"The next lineup is due {moment(advice.next_due)}."
+
+
+@pytest.mark.parametrize(("fuller", "emptier"), [("UTIL", "PG/SG/SF/PF/C"), ("PG/SG/SF/PF/C", "UTIL")])
+def test_under_slot_caps_a_player_takes_the_slot_with_more_games_left(forecast, fuller, emptier):
+    slots = tuple(sorted((fuller, emptier)))
+    league = two_stars(forecast, (fuller, BENCH), slots=slots, limits=Limits(games_per_slot=dict.fromkeys(slots, 82)))
+    league = with_team(league, "0", roster=league.teams[0].roster[:1], games_by_slot={fuller: 40, emptier: 20})
+    assert [one.slot for one in advised(forecast, league)[0].lineup if one.player] == [emptier]
