@@ -20,6 +20,9 @@ SHARED_RESERVE = 0.5
 STREAMING, STREAMING_ADDS = np.array([0.7, 0.3, 0.05]), 4
 # We may be wrong about a player or a use for his spot, so the choice between the two is softened by this share.
 SOFTNESS = 0.15
+# A good player who is dropped goes to a rival, and could have been traded or kept until there was news of him. That
+# costs this share of what his games are worth beyond this multiple of a free agent's, whatever our own needs.
+DROP_COST, GOOD_PLAYER = 0.5, 1.1
 
 
 class LastingValue:
@@ -49,7 +52,8 @@ class LastingValue:
             floors = (STREAMING * min(1.5, league.adds_a_week / STREAMING_ADDS))[: self._size] * scale
             soft = SOFTNESS * scale
             ranked[..., : len(floors)] = soft * np.logaddexp(ranked[..., : len(floors)] / soft, floors / soft)
-        return ranked.sum(axis=-1) + kept_worth(league.rules, self._kept[holders])
+        kept = kept_worth(league.rules, self._kept[holders])
+        return ranked.sum(axis=-1) + kept + self._drop_cost[holders].sum(axis=-1)
 
     @cached_property
     def surplus(self) -> np.ndarray:
@@ -59,6 +63,15 @@ class LastingValue:
         rise = 1 + RISE * (1 - (1 - RISE_RATE) ** np.arange(len(self._replacement)))
         cost = self._replacement * rise * (1 - cover * league.missing[self._people, self._first :])
         return (self._gains - cost).cumsum(axis=-1, dtype=float).max(axis=-1, initial=0)
+
+    @cached_property
+    def _drop_cost(self) -> np.ndarray:
+        """[person]: zero for a newcomer."""
+        table, weights, rows = self._values.table, self._values.even_weights, self._people[: self._size]
+        turns = slice(table.turns(self._first).start, None)
+        beyond = (table.games.mean[rows] - GOOD_PLAYER * self._values.league.free_agent_game.mean) @ weights
+        cost = DROP_COST * beyond.clip(min=0) * (table.use[rows, turns] * table.played[rows, turns]).sum(axis=1)
+        return np.append(cost, np.zeros(len(self._people) - self._size))
 
     @cached_property
     def _replacement(self) -> np.ndarray:
