@@ -14,6 +14,7 @@ import pyarrow as pa
 from engine.core.caching import Cache
 from engine.core.clock import slate_day
 from engine.core.errors import AmbiguousNameError
+from engine.domain.game_state import GameState
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
 from engine.domain.news import News
@@ -48,6 +49,8 @@ class Forecast:
     derived: Cache[Hashable, Any] = field(default_factory=lambda: Cache(RESULTS_KEPT))
     # What the user picked for names that were ambiguous.
     choices: Mapping[str, str] = field(default_factory=dict)
+    # Tonight's games that have been polled, finals included, by game id. `fingerprint` and `derived` ignore it.
+    live: Mapping[int, GameState] = field(default_factory=dict)
 
     @property
     def freshness(self) -> Freshness:
