@@ -26,6 +26,7 @@ def project_games(snapshot: Snapshot, news: News, games: pd.DataFrame) -> pd.Dat
     """A row for each rostered player in each game: the slate's columns, his prediction, and his team's `rating`.
 
     Each of CAUSES has a `due_to_` column: the share of his projection that would be lost if that cause were neutral.
+    `minutes_gained` is his minutes less those that he would get with the missed regulars back.
     Each published model has a column of points.
     """
     form = with_newcomers(snapshot.form, news)
@@ -71,9 +72,11 @@ def _causes(snapshot: Snapshot, form: Form, slate: pd.DataFrame, missed: pd.Seri
     slates = [slate, *(changed[cause] for cause in CAUSES)]
     variants = [one.assign(game_id=slate.game_id * len(slates) + number) for number, one in enumerate(slates)]
     stacked = pd.concat(variants, ignore_index=True)
-    points = snapshot.player_model.predict(stacked, slate_inputs(form, stacked)).fantasy_points.reshape(len(slates), -1)
+    expected = snapshot.player_model.predict(stacked, slate_inputs(form, stacked))
+    points, minutes = (one.reshape(len(slates), -1) for one in (expected.fantasy_points, expected.minutes))
     shares = 1 - points[1:] / points[0]
-    return pd.DataFrame(shares.T, slate.index, [f"due_to_{cause}" for cause in CAUSES])
+    causes = pd.DataFrame(shares.T, slate.index, [f"due_to_{cause}" for cause in CAUSES])
+    return causes.assign(minutes_gained=minutes[0] - minutes[1 + CAUSES.index("absences")])
 
 
 def expectation_of(rows: pd.DataFrame) -> Expectation:

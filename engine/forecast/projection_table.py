@@ -69,6 +69,8 @@ class ProjectionRow(NamedTuple):
     due_to_opponent: float = 0
     due_to_rest: float = 0
     due_to_venue: float = 0
+    # His minutes, less those that he would get with his `missed` teammates back.
+    minutes_gained: float = 0
     # The published models' DraftKings points; missing before his first game.
     baseline: float = np.nan
     linear: float = np.nan

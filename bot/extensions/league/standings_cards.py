@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot.cards.card import Card
 from bot.cards.charts import ACCENT, BAR, HEIGHT, MUTED, WIDTH, Canvas, CanvasChart
-from bot.cards.words import counted, percent, plain
+from bot.cards.words import counted, percent, plain, signed
 from bot.extensions.league.wording import NO_BREAK, dates, league_footer
 from engine.advice.league.matchup import MatchupForecast
 from engine.advice.league.period_draws import SEASONS
@@ -61,6 +61,8 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
         gap = "\n" if number == 1 else ""
         table.append(f"{gap}**{number}. {plain(one.team)}** · {_record(one, league)}")
         table += [] if league.league.finished else [_odds(one, league, places)]
+        table += _all_play(one)
+    table += _all_play_note(standings, league) if results else []
     bars = tuple((_short(one.team), one.title, one.key == own_key) for one in contenders[:CHARTED])
     chart = TitleChart(bars, league.forecast.freshness.simulated) if len(bars) > 2 else None
     footer = f"From {SEASONS:,} simulated seasons · {league_footer(league.league, league.forecast)}"
@@ -88,6 +90,25 @@ def _record(one: Standing, league: LeagueForecast) -> str:
     if league.rules.format == Format.ROTO:
         return f"{one.points:g}{NO_BREAK}points"
     return f"{one.wins}–{one.losses}" + (f"–{one.ties}" if one.ties else "")
+
+
+def _all_play(one: Standing) -> list[str]:
+    if not (record := one.all_play):
+        return []
+    ties = f"–{record.ties}" if record.ties else ""
+    return [f"All-play {record.wins}–{record.losses}{ties} · luck{NO_BREAK}{signed(record.luck)}"]
+
+
+def _all_play_note(standings: Standings, league: LeagueForecast) -> list[str]:
+    periods = league.league.periods[: league.league.period_number + league.league.finished]
+    finished = sum(not period.playoff_round for period in periods)
+    if league.rules.format == Format.ROTO or not finished:
+        return []
+    scored = max((one.all_play.periods for one in standings.teams if one.all_play), default=0)
+    if not scored:
+        return ["\nNo all-play record or luck: I cannot see past weeks' scores for this league."]
+    part = f" I have scores for {scored} of {finished} weeks." if scored < finished else ""
+    return [f"\nAll-play: as if you met every team every week. Luck: wins above that rate.{part}"]
 
 
 def _odds(one: Standing, league: LeagueForecast, places: int) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.advice.league.all_play import AllPlay, all_play_records
 from engine.advice.league.period_draws import SEASONS, PeriodDraws, signs
 from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.core.errors import InputError
@@ -29,6 +30,8 @@ class Standing:
     playoffs: float
     bye: float
     title: float
+    # None without past scores.
+    all_play: AllPlay | None
 
 
 @dataclass(frozen=True)
@@ -51,9 +54,22 @@ def league_standings(league: LeagueForecast) -> Standings:
     byes = field[:, field[0, ::-1] == _NO_TEAM] if league.periods[0].playoff_round == 0 else field[:, :0]
     odds = [np.bincount(one[one != _NO_TEAM], minlength=len(points)) / SEASONS for one in (field, byes, champions)]
     numbers = np.column_stack([points, projected, *odds]).tolist()
+    records = all_play_records(league.league)
     rows = [
-        Standing(team.key, team.name, team.wins, team.losses, team.ties, *own)
-        for team, own in zip(teams, numbers, strict=False)
+        Standing(
+            team.key,
+            team.name,
+            team.wins,
+            team.losses,
+            team.ties,
+            so_far,
+            final,
+            playoffs,
+            bye,
+            title,
+            records.get(team.key),
+        )
+        for team, (so_far, final, playoffs, bye, title) in zip(teams, numbers, strict=False)
     ]
     rows.sort(key=lambda row: (row.losses - row.wins, -row.points, -row.playoffs, -row.title))
     return Standings(rows, int((field[0] != _NO_TEAM).sum()))
