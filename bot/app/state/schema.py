@@ -53,6 +53,15 @@ def part_of_key() -> Any:
     return mapped_column(primary_key=True, autoincrement=False)
 
 
+def deleted_with_league(table: str) -> ForeignKeyConstraint:
+    return ForeignKeyConstraint(
+        ["guild_id", "number"],
+        ["league_links.guild_id", "league_links.number"],
+        name=f"fk_{table}_league",
+        ondelete="CASCADE",
+    )
+
+
 class Server(Base):
     __tablename__ = "servers"
 
@@ -84,6 +93,7 @@ class Post(OfServer):
     """The claim on a post, made before it is sent. Whoever holds the lease may send it."""
 
     __tablename__ = "posts"
+    __table_args__ = (deleted_with_league("posts"),)
 
     key: Mapped[str] = part_of_key()
     claimed_at: Mapped[datetime] = mapped_column(index=True)
@@ -93,6 +103,9 @@ class Post(OfServer):
     attempt_title: Mapped[str | None]
     attempt_at: Mapped[datetime | None]
     message_id: Mapped[int | None]
+    # Only for a direct message: its member and league, with either of which it is deleted.
+    user_id: Mapped[int | None] = mapped_column(index=True)
+    number: Mapped[int | None]
 
 
 class PostedDay(OfServer):
@@ -211,14 +224,7 @@ class Manager(OfServer):
     """A member's team and preferences in one league."""
 
     __tablename__ = "managers"
-    __table_args__ = (
-        ForeignKeyConstraint(
-            ["guild_id", "number"],
-            ["league_links.guild_id", "league_links.number"],
-            name="fk_managers_league",
-            ondelete="CASCADE",
-        ),
-    )
+    __table_args__ = (deleted_with_league("managers"),)
 
     number: Mapped[int] = part_of_key()
     user_id: Mapped[int] = part_of_key()
@@ -229,6 +235,42 @@ class Manager(OfServer):
     pasted_keys: Mapped[list[str]]
     # His `Preferences`.
     preferences: Mapped[dict[str, Any]]
+
+
+class LeagueNote(OfServer):
+    """What a league's posts remember from one round to the next."""
+
+    __tablename__ = "league_notes"
+    __table_args__ = (deleted_with_league("league_notes"),)
+
+    number: Mapped[int] = part_of_key()
+    key: Mapped[str] = part_of_key()
+    value: Mapped[Any] = mapped_column(JSON)
+    saved_at: Mapped[datetime]
+
+
+class Subscription(OfServer):
+    """The direct messages that a member has asked for, about his team in one league."""
+
+    __tablename__ = "subscriptions"
+    __table_args__ = (deleted_with_league("subscriptions"),)
+
+    number: Mapped[int] = part_of_key()
+    user_id: Mapped[int] = part_of_key()
+    # Empty once he has stopped them.
+    kinds: Mapped[list[str]]
+    time_zone: Mapped[str]
+    # Equal if he has no quiet hours.
+    quiet_from: Mapped[time]
+    quiet_until: Mapped[time]
+    # When Discord refused a message. None is tried until he asks again.
+    closed_at: Mapped[datetime | None]
+    # How many have arrived, which numbers the next one's claim.
+    sent: Mapped[int]
+    # The day on which he was told each recent fact, by its key.
+    told: Mapped[dict[str, Any]]
+    # Likewise for a message's facts, from the attempt to send it until it is known to have arrived.
+    sending: Mapped[dict[str, Any]]
 
 
 class DraftBoard(OfServer):
