@@ -16,6 +16,7 @@ from engine.domain.scoring import COLUMN, Scoring
 from engine.features.form import Form
 from engine.models.availability.games_ahead import GamesAheadModel
 from engine.models.availability.next_game import AvailabilityModel
+from engine.models.final_lines.model import FinalLineModel
 from engine.models.game.model import GameModel
 from engine.models.player.distribution import Distribution
 from engine.models.player.first_games import FirstGamesModel
@@ -206,6 +207,10 @@ class Snapshot:
     @cached_property
     def availability_model(self) -> AvailabilityModel:
         return self._part(AvailabilityModel)
+
+    @cached_property
+    def final_line_model(self) -> FinalLineModel:
+        return self._part(FinalLineModel)
 
     @cached_property
     def games_ahead_model(self) -> GamesAheadModel:

@@ -1,0 +1,1 @@
+"""Each player's final stat line from the game so far."""
