@@ -122,7 +122,7 @@ def week_total(forecast: Forecast, player: Player, scoring: Scoring) -> WeekTota
     lines = np.vstack([ahead.stat_lines[row, game_days], lines_over(ahead, [row], days)])
     points, chance = expected_points(projections, row, lines, scoring), ahead.chance[row, game_days]
     mean = points[:-1] @ chance / chance.sum() if chance.any() else points[-1]
-    games = _games_by_day(forecast, projections.rows[row].team_id)
+    games = games_by_day(forecast, projections.rows[row].team_id)
     return WeekTotal(
         **vars(_total(forecast, player, scoring, ahead, days, float(mean))),
         first_day=first_day,
@@ -160,7 +160,7 @@ def _total(
     record, chance, scheduled = projections.rows[row], ahead.chance[row], np.isfinite(ahead.tips[row])
     draws = draw_totals(forecast, [row], days, [scoring], scheduled[None, days])
     low, high = range_80(draws[:, 0, 0]).round(1).tolist()
-    expected_games, likely = float(chance[days].sum()), np.flatnonzero(chance >= 0.5)
+    expected_games = float(chance[days].sum())
     totals = _means(forecast, scoring, ahead, days) * ahead.chance[:, days.start : days.stop].sum(axis=1)
     lines = lines_over(ahead, [row], days)
     return Total(
@@ -183,13 +183,13 @@ def _total(
         injury=forecast.news.hurt.get(player.athlete_id),
         games_missed=int(np.nan_to_num(record.games_missed)),
         play_probability=float(chance[scheduled.argmax()]),
-        likely_from=ahead.day(int(likely[0])) if len(likely) else None,
+        likely_from=ahead.likely_from(row),
         under_way=record.tip <= forecast.now,
         freshness=forecast.freshness,
     )
 
 
-def _games_by_day(forecast: Forecast, team_id: int) -> dict[date, Game]:
+def games_by_day(forecast: Forecast, team_id: int) -> dict[date, Game]:
     games = forecast.coming[forecast.coming.team_id == team_id]
     return {
         day.date(): Game(team_code(opponent_id), home == 1, tip.to_pydatetime())

@@ -12,6 +12,7 @@ from engine.forecast.saved_arrays import Arrays, saved_arrays
 from engine.forecast.season_outlook import season_outlook
 
 PLAYING_TIME = timedelta(hours=2, minutes=20)
+LIKELY = 0.5
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,11 @@ class RestOfSeason:
 
     def day(self, column: int) -> date:
         return self.today + timedelta(days=column)
+
+    def likely_from(self, row: int) -> date | None:
+        """The first game in which he is more likely to play than not."""
+        likely = np.flatnonzero(self.chance[row] >= LIKELY)
+        return self.day(int(likely[0])) if len(likely) else None
 
 
 def rest_of_season(forecast: Forecast) -> RestOfSeason:

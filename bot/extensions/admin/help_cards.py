@@ -22,6 +22,8 @@ def help_card() -> Card:
     sections = {
         "Players and games": [
             "**/predict** a player's next game, week or season",
+            "**/player** his game log, trend and rank",
+            "**/injuries** and who gains minutes",
             "**/compare** two to four players",
             "**/similar** players, and what they did next",
             "**/halftime** a team's chance to win",

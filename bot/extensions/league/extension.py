@@ -8,6 +8,7 @@ from bot.chat.client import SixthMan
 from bot.chat.posts import PostType
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.link_commands import LeagueCommands
+from bot.extensions.league.lookup_commands import LookupCommands
 from bot.extensions.league.matchup_command import MatchupCommand
 from bot.extensions.league.paste_forms import message_menu
 from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obstacle
@@ -32,6 +33,7 @@ async def setup(bot: SixthMan) -> None:
     await bot.add_cog(TradeCommand(leagues))
     await bot.add_cog(TeamReportCommand(leagues))
     await bot.add_cog(RankingsCommand(leagues))
+    await bot.add_cog(LookupCommands(leagues))
     bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")

@@ -18,14 +18,14 @@ MEASURE_CHOICES = [*SCORING_CHOICES, Choice(name="9-cat", value="9cat"), Choice(
 
 
 def command_scoring(interaction: Interaction, forecast: Forecast, chosen: str | None) -> Scoring:
-    return scoring_for(forecast, find_measure(chosen) if chosen else _measure_here(interaction))
+    return scoring_for(forecast, find_measure(chosen) if chosen else measure_here(interaction))
 
 
 def post_scoring(session: Session, server: Server, forecast: Forecast) -> Scoring:
     return scoring_for(forecast, measure_of(session, server.guild_id, server.channel_id, None, None))
 
 
-def _measure_here(interaction: Interaction) -> Measure:
+def measure_here(interaction: Interaction) -> Measure:
     database, guild_id, channel = interaction.client.database, interaction.guild_id, interaction.channel
     if guild_id is None:
         return DRAFTKINGS
