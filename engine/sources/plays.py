@@ -1,5 +1,7 @@
 """Box-score stats counted from ESPN's plays, whether they came in a release file or a live summary."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,8 @@ PLAY_COLUMNS = (
 )
 # Used where a source has them.
 SHOT_COLUMNS = ("points_attempted", "coordinate_x_raw", "coordinate_y_raw")
+# Recorded on another player's shot or turnover, and credited to the play's second athlete.
+SECOND_PLAYERS_STATS = ("ast", "stl", "blk")
 # In feet, on ESPN's whole-foot grid.
 HOOP, CORNER_THREE, ARC_THREE = (25, 1), 22, 23.5
 
@@ -23,33 +27,7 @@ def first_halves(plays: pd.DataFrame) -> pd.DataFrame:
 def team_totals(plays: pd.DataFrame) -> pd.DataFrame:
     """One row per game and team, with HALF_STATS. Team rebounds and turnovers are left out, as in a player box."""
     plays = plays[plays.team_id.notna()]
-    kind, text = (plays[column].fillna("").astype("str").str.lower() for column in ("type_text", "text"))
-    by_player, made = plays.athlete_id_1.notna(), plays.scoring_play.fillna(False).astype(bool)
-    free_throw = kind.str.contains("free throw")
-    # Since 2025-26 a missed heave at the buzzer is charged to the team, even when the play names its shooter.
-    missed_heave = kind.str.contains("heave") & ~made
-    shot = plays.shooting_play.fillna(False).astype(bool) & ~free_throw & by_player & ~missed_heave
-    three = shot & _worth_three(plays, text, made)
-    turnover = kind.str.contains("turnover|traveling") & ~kind.str.startswith("no ")
-    foul = kind.str.contains("foul|charge|personal block|shooting block") & ~kind.str.contains("technical|^no ")
-    stats = pd.DataFrame(
-        {
-            "pts": plays.score_value.where(made, 0),
-            "fgm": shot & made,
-            "fga": shot,
-            "fg3m": three & made,
-            "fg3a": three,
-            "ftm": free_throw & made,
-            "fta": free_throw,
-            "oreb": by_player & kind.str.contains("offensive rebound"),
-            "dreb": by_player & kind.str.contains("defensive rebound"),
-            "ast": made & text.str.contains(r"\bassist"),
-            "stl": turnover & text.str.contains(r"\bsteal|\bstolen"),
-            "blk": shot & ~made & text.str.contains(r"\bblock"),
-            "tov": by_player & turnover,
-            "pf": by_player & foul & ~turnover & ~free_throw,
-        }
-    ).astype(float)
+    stats = pd.DataFrame(play_stats(plays), plays.index, dtype=float)
     totals = stats.groupby([plays.game_id, plays.team_id.astype("int64")]).sum()
     # A steal or block is recorded on the offence's play, so credit it to the other team.
     against = totals[["stl", "blk"]]
@@ -57,12 +35,52 @@ def team_totals(plays: pd.DataFrame) -> pd.DataFrame:
     return totals[list(HALF_STATS)].reset_index()
 
 
-def _worth_three(plays: pd.DataFrame, text: pd.Series, made: pd.Series) -> pd.Series:
+def play_stats(plays: pd.DataFrame) -> dict[str, np.ndarray]:
+    """For each of HALF_STATS, [play]: what the play adds to a player's line."""
+    text = plays.text.fillna("").astype("str").str.lower()
+    made, shooting = (plays[column].to_numpy(bool, na_value=False) for column in ("scoring_play", "shooting_play"))
+    by_player, free_throw = plays.athlete_id_1.notna().to_numpy(), kind_matches(plays, "free throw")
+    # Since 2025-26 a missed heave at the buzzer is charged to the team, even when the play names its shooter.
+    missed_heave = kind_matches(plays, "heave") & ~made
+    shot = shooting & ~free_throw & by_player & ~missed_heave
+    points = np.where(made, plays.score_value.to_numpy(float, na_value=0), 0)
+    three = shot & _worth_three(plays, text, points, shot)
+    turnover = kind_matches(plays, "^(?!no ).*(?:turnover|traveling)")
+    foul = kind_matches(plays, "^(?!no |.*technical).*(?:foul|charge|personal block|shooting block)")
+    stats = {
+        "pts": points,
+        "fgm": shot & made,
+        "fga": shot,
+        "fg3m": three & made,
+        "fg3a": three,
+        "ftm": free_throw & made,
+        "fta": free_throw,
+        "oreb": by_player & kind_matches(plays, "offensive rebound"),
+        "dreb": by_player & kind_matches(plays, "defensive rebound"),
+        "ast": made & text.str.contains(r"\bassist").to_numpy(),
+        "stl": turnover & text.str.contains(r"\bsteal|\bstolen").to_numpy(),
+        "blk": shot & ~made & text.str.contains(r"\bblock").to_numpy(),
+        "tov": by_player & turnover,
+        "pf": by_player & foul & ~turnover & ~free_throw,
+    }
+    return {stat: values.astype(np.int8) for stat, values in stats.items()}
+
+
+def kind_matches(plays: pd.DataFrame, pattern: str) -> np.ndarray:
+    """[play]: whether `pattern` is in the name of its type, in any case."""
+    codes, kinds = plays.type_text.array.factorize()
+    search = re.compile(pattern, re.IGNORECASE | re.DOTALL).search
+    return np.array([*(bool(search(kind)) for kind in kinds.tolist()), False])[codes]
+
+
+def _worth_three(plays: pd.DataFrame, text: pd.Series, points: np.ndarray, shot: np.ndarray) -> np.ndarray:
     """Older plays omit a miss's value, and the text does not name every three, so fall back on shot location."""
-    attempted, x, y = (column for _, column in plays.reindex(columns=SHOT_COLUMNS).astype(float).items())
-    across, out = (x - HOOP[0]).abs(), y - HOOP[1]
-    placed = (across <= HOOP[0]) & ((across >= CORNER_THREE) | (np.hypot(across, out) >= ARC_THREE))
-    far = placed | (pd.to_numeric(text.str.extract(r"(\d+)-foot", expand=False)) >= ARC_THREE)
-    seems_three = text.str.contains("three point") | (far & ~text.str.contains("two point"))
-    value = plays.score_value.where(made, attempted).fillna(0)
-    return (value == 3) | ((value == 0) & seems_three)
+    attempted, x, y = plays.reindex(columns=SHOT_COLUMNS).astype(float).to_numpy().T
+    value = np.where(points > 0, points, np.nan_to_num(attempted))
+    three, unknown = value == 3, shot & (value == 0)
+    if unknown.any():
+        text, across, out = text[unknown], np.abs(x[unknown] - HOOP[0]), y[unknown] - HOOP[1]
+        placed = (across <= HOOP[0]) & ((across >= CORNER_THREE) | (np.hypot(across, out) >= ARC_THREE))
+        far = placed | (pd.to_numeric(text.str.extract(r"(\d+)-foot", expand=False)) >= ARC_THREE)
+        three[unknown] = text.str.contains("three point") | (far & ~text.str.contains("two point"))
+    return three

@@ -44,6 +44,7 @@ def with_one_id_each(history: History) -> History:
         players=renumbered(main_first).groupby("athlete_id", as_index=False).first(),
         salaries=renumbered(history.salaries).drop_duplicates(key, ignore_index=True),
         rosters=renumbered(history.rosters).drop_duplicates(key, ignore_index=True),
+        player_states=renumbered(history.player_states).drop_duplicates([*key, "seconds"], ignore_index=True),
         adp=renumbered(history.adp).drop_duplicates(["season", "athlete_id"], ignore_index=True),
     )
 

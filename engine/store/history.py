@@ -9,7 +9,16 @@ import pandas as pd
 
 from engine.core.clock import slate_day
 from engine.store.listings import listings_of, without_sides
-from engine.store.tables import ADP, FINAL, MATCHED_REPORTS, REGULAR_SEASON, ROSTERS, SCHEDULED
+from engine.store.tables import (
+    ADP,
+    FINAL,
+    MATCHED_REPORTS,
+    PLAYER_STATES,
+    REGULAR_SEASON,
+    ROSTERS,
+    SCHEDULED,
+    SCORE_STATES,
+)
 
 GAME_LENGTH = timedelta(hours=3)
 # A scheduled playoff game leaks earlier results, so a replay sees it only this far ahead.
@@ -33,6 +42,8 @@ class History:
     # The imported ones only.
     rosters: pd.DataFrame = field(default_factory=ROSTERS.empty)
     adp: pd.DataFrame = field(default_factory=ADP.empty)
+    score_states: pd.DataFrame = field(default_factory=SCORE_STATES.empty)
+    player_states: pd.DataFrame = field(default_factory=PLAYER_STATES.empty)
 
     @cached_property
     def listings(self) -> pd.DataFrame:
@@ -90,6 +101,8 @@ class History:
             box=box,
             players=self.players[self.players.athlete_id.isin(box.athlete_id)].reset_index(drop=True),
             halves=_of_games(self.halves, over),
+            score_states=_of_games(self.score_states, over),
+            player_states=_of_games(self.player_states, over),
             betting_lines=_of_games(self.betting_lines, begun),
             salaries=_of_games(self.salaries, games.game_id[games.tip <= now + timedelta(days=1)]),
         )

@@ -18,10 +18,12 @@ from engine.store.tables import (
     BOX,
     GAMES,
     HALVES,
+    PLAYER_STATES,
     PLAYERS,
     REPORTS,
     ROSTERS,
     SALARIES,
+    SCORE_STATES,
     STORED,
     Table,
 )
@@ -93,6 +95,7 @@ class SeasonStore:
 
     def history(self) -> History:
         tables = {table.name: self.read_all(table) for table in (GAMES, BOX, PLAYERS, HALVES, SALARIES, ROSTERS)}
+        tables |= {table.name: self.read_all(table) for table in (SCORE_STATES, PLAYER_STATES)}
         if tables[BOX.name].empty:
             raise NotReadyError("There are no box scores yet. Run `sixthman sync` first.")
         history = with_one_id_each(

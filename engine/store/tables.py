@@ -73,6 +73,21 @@ PLAYERS = Table(
 HALVES = Table(
     "halves", ("game_id", "team_id"), {"game_id": "int64", "team_id": "int64"} | dict.fromkeys(HALF_STATS, "float32")
 )
+# A game after `seconds` of play. `possession` is 1 if the home team has the ball, -1 if the visitors do, or else 0.
+SCORE_STATES = Table(
+    "score_states",
+    ("game_id", "seconds"),
+    {"game_id": "int64", "seconds": "int16", "home_score": "int16", "away_score": "int16", "possession": "int8"},
+)
+# The line of each player who has come on, after `seconds` of play. `left_at` is the second at which he last left the
+# floor, and is missing while he is on it.
+PLAYER_STATES = Table(
+    "player_states",
+    ("game_id", "seconds", "athlete_id"),
+    {"game_id": "int64", "seconds": "int16", "athlete_id": "int64", "minutes": "float32"}
+    | dict.fromkeys(STATS[1:], "int8")
+    | {"on_floor": "bool", "left_at": "float32"},
+)
 # `home_spread` is negative when the home team is favoured.
 BETTING_LINES = Table("lines", ("game_id",), {"game_id": "int64", "home_spread": "float32", "total": "float32"})
 SALARIES = Table(
@@ -104,7 +119,22 @@ ROSTERS = Table(
 )
 # Average draft position in fantasy drafts.
 ADP = Table("adp", ("season", "athlete_id"), {"season": "int16", "athlete_id": "int64", "adp": "float32"})
-STORED = {table.name: table for table in (GAMES, BOX, PLAYERS, HALVES, BETTING_LINES, SALARIES, REPORTS, ROSTERS, ADP)}
+STORED = {
+    table.name: table
+    for table in (
+        GAMES,
+        BOX,
+        PLAYERS,
+        HALVES,
+        BETTING_LINES,
+        SALARIES,
+        REPORTS,
+        ROSTERS,
+        ADP,
+        SCORE_STATES,
+        PLAYER_STATES,
+    )
+}
 
 
 def games_table(games: Iterable[LiveGame]) -> pd.DataFrame:

@@ -3,7 +3,18 @@
 import pandas as pd
 
 from engine.store.corrections import without_blanks
-from engine.store.tables import BOX, FINAL, GAMES, PLAYERS, POSTPONED, REGULAR_SEASON, REPORTS, SCHEDULED, Table
+from engine.store.tables import (
+    BOX,
+    FINAL,
+    GAMES,
+    PLAYERS,
+    POSTPONED,
+    REGULAR_SEASON,
+    REPORTS,
+    SCHEDULED,
+    SCORE_STATES,
+    Table,
+)
 
 # A schedule may withdraw this many coming regular-season games. If it lacks more, it is incomplete.
 MOST_WITHDRAWN = 10
@@ -20,6 +31,8 @@ def merged(table: Table, held: pd.DataFrame, released: pd.DataFrame) -> tuple[pd
     elif table is BOX:
         released = without_blanks(released)
         lost = _lost_or_cut_off(without_blanks(held), released)
+    elif table is SCORE_STATES:
+        lost = _lost_or_cut_off(held, released, "home_score")
     else:
         lost = _lost_or_cut_off(held, released)
     rows = pd.concat([released[~released.game_id.isin(lost)], held[held.game_id.isin(lost)]])
@@ -37,7 +50,7 @@ def _lost_games(held: pd.DataFrame, released: pd.DataFrame) -> set[int]:
     return set(held.game_id[results | coming if coming.sum() > MOST_WITHDRAWN else results])
 
 
-def _lost_or_cut_off(held: pd.DataFrame, released: pd.DataFrame) -> set[int]:
+def _lost_or_cut_off(held: pd.DataFrame, released: pd.DataFrame, points: str = "pts") -> set[int]:
     """A correction changes a game's points or its rows. One that has fewer of both is incomplete."""
-    ours, theirs = (rows.groupby("game_id").pts.agg(["size", "sum"]) for rows in (held, released))
+    ours, theirs = (rows.groupby("game_id")[points].agg(["size", "sum"]) for rows in (held, released))
     return set(ours.index[(theirs.reindex(ours.index, fill_value=0) < ours).all(axis=1)])

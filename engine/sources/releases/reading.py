@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from engine.core.clock import NEW_YORK
 from engine.core.errors import SourceError
 from engine.sources.http import reading
+from engine.sources.play_states import LINE_MOMENTS, SCORE_MOMENTS, STATE_COLUMNS, player_states, score_states
 from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
 from engine.sources.releases.injury_reports import REPORT_COLUMNS, report_changes
 from engine.store.tables import (
@@ -22,15 +23,17 @@ from engine.store.tables import (
     FINAL,
     GAMES,
     HALVES,
+    PLAYER_STATES,
     PLAYERS,
     POSTPONED,
     REPORTS,
     SCHEDULED,
+    SCORE_STATES,
     Table,
 )
 
 # Incremented whenever the same file would be read into other rows, so that the next sync reads every file again.
-READER = 1
+READER = 2
 
 BOX_STATS = {
     "points": "pts",
@@ -105,6 +108,14 @@ def read_bios(rows: pd.DataFrame) -> Tables:
     return [(PLAYERS, bios.assign(draft_pick=pick.where(pick > 0), born=born.dt.tz_localize(None).dt.normalize()))]
 
 
+def read_plays(plays: pd.DataFrame) -> Tables:
+    tables = [(HALVES, first_halves(plays))]
+    if set(STATE_COLUMNS) <= set(plays):
+        tables.append((SCORE_STATES, score_states(plays, SCORE_MOMENTS)))
+        tables.append((PLAYER_STATES, player_states(plays, LINE_MOMENTS)))
+    return tables
+
+
 @dataclass(frozen=True)
 class ReleaseFile:
     pattern: str
@@ -154,9 +165,9 @@ BIOS = ReleaseFile(
 )
 PLAY_BY_PLAY = ReleaseFile(
     "espn_nba_pbp/play_by_play_{}.parquet",
-    lambda plays: [(HALVES, first_halves(plays))],
+    read_plays,
     PLAY_COLUMNS,
-    optional=SHOT_COLUMNS,
+    optional=(*SHOT_COLUMNS, *STATE_COLUMNS),
 )
 INJURY_REPORTS = ReleaseFile(
     "nba_stats_injury_report/injury_report_{}.parquet",

@@ -22,6 +22,7 @@ from engine.sources.releases.reading import (
     ReleaseFile,
 )
 from engine.sources.releases.simulated_injuries import injury_reports, injury_spells, shared_among_teammates
+from engine.sources.releases.simulated_plays import simulated_plays
 from engine.store.files import replacing
 
 SEASONS, ROUNDS, ROUNDS_AHEAD = 3, 30, 8
@@ -38,22 +39,6 @@ _SURNAMES = (
 _SIZES = {"PG": -1.0, "SG": -0.5, "SF": 0.0, "PF": 0.5, "C": 1.0}
 _SIZE_EFFECT = {"fg3a": -0.6, "oreb": 0.8, "dreb": 0.45, "ast": -0.6, "blk": 0.9, "fg2a": 0.2}
 _ACCURACY = {"fg2m": 0.53, "fg3m": 0.36, "ftm": 0.78}
-# How each count is written as a play: its type, its words, the points scored, and whether it is a shot.
-_PLAYS = {
-    "assisted": ("Layup Shot", "makes layup (a teammate assists)", 2, True),
-    "unassisted": ("Jump Shot", "makes two point shot", 2, True),
-    "blocked": ("Layup Shot", "a defender blocks the layup", 0, True),
-    "missed_two": ("Jump Shot", "misses two point shot", 0, True),
-    "fg3m": ("Jump Shot", "makes three point jumper", 3, True),
-    "missed_three": ("Jump Shot", "misses three point jumper", 0, True),
-    "ftm": ("Free Throw - 1 of 1", "makes free throw", 1, True),
-    "missed_free": ("Free Throw - 1 of 1", "misses free throw", 0, True),
-    "oreb": ("Offensive Rebound", "offensive rebound", 0, False),
-    "dreb": ("Defensive Rebound", "defensive rebound", 0, False),
-    "stolen": ("Lost Ball Turnover", "lost ball (a defender steals)", 0, False),
-    "lost": ("Traveling", "traveling", 0, False),
-    "pf": ("Personal Foul", "personal foul", 0, False),
-}
 
 
 @dataclass(frozen=True)
@@ -74,8 +59,10 @@ class SimulatedLeague:
             injuries, stretches = np.random.default_rng([self.seed, years_ago]), []
             for rounds in [range(ROUNDS)] + [range(ROUNDS, ROUNDS + LATER_ROUNDS)] * (years_ago == 0):
                 games = _schedule(random, season, first_day, rounds)
-                box, first_half, rosters = _simulate_games(random, injuries, games, players, rates)
-                stretches.append((games, box, _plays(box, first_half), injury_reports(injuries, rosters, now)))
+                box, halves, rosters = _simulate_games(random, injuries, games, players, rates)
+                stretches.append(
+                    (games, box, simulated_plays(games, box, halves), injury_reports(injuries, rosters, now))
+                )
             games, box, plays, reports = (pd.concat(parts, ignore_index=True) for parts in zip(*stretches, strict=True))
             over = games.game_id[pd.to_datetime(games.date) + timedelta(hours=3) <= now]
             files: list[tuple[ReleaseFile, pd.DataFrame]] = [
@@ -134,7 +121,7 @@ def _simulate_games(
     players: pd.DataFrame,
     rates: np.ndarray,
 ) -> tuple[pd.DataFrame, np.ndarray, pd.DataFrame]:
-    """The box scores, the first-half counts of each of their rows, and the rosters for `injury_reports`.
+    """The box scores, their counts as [half, row, count], and the rosters for `injury_reports`.
 
     Arrays are [game, side, player, ...]. Injuries have their own generator, and change no team's totals.
     """
@@ -187,29 +174,7 @@ def _simulate_games(
         did_not_play=stats.minutes == 0,
         plus_minus=[f"{value:+.0f}" for value in margin[dressed]],
     )
-    return box, halves[0][dressed], rosters
-
-
-def _plays(box: pd.DataFrame, first_half: np.ndarray) -> pd.DataFrame:
-    half = pd.DataFrame(first_half, columns=COUNTS)
-    random = np.random.default_rng(len(box))
-    half["assisted"] = random.binomial(half.fg2m, 0.8)
-    half["blocked"] = random.binomial(half.fg2a - half.fg2m, 0.2)
-    half["stolen"] = random.binomial(half.tov, 0.55)
-    half = half.assign(
-        unassisted=half.fg2m - half.assisted,
-        missed_two=half.fg2a - half.fg2m - half.blocked,
-        missed_three=half.fg3a - half.fg3m,
-        missed_free=half.fta - half.ftm,
-        lost=half.tov - half.stolen,
-    )
-    who = box[["game_id", "team_id", "athlete_id"]].rename(columns={"athlete_id": "athlete_id_1"})
-    return pd.concat(
-        who.loc[who.index.repeat(half[name])].assign(
-            period_number=1, type_text=kind, text=text, score_value=points, scoring_play=points > 0, shooting_play=shot
-        )
-        for name, (kind, text, points, shot) in _PLAYS.items()
-    )
+    return box, halves[:, dressed], rosters
 
 
 def _with_results(games: pd.DataFrame, box: pd.DataFrame, plays: pd.DataFrame, over: pd.Series) -> pd.DataFrame:
@@ -220,7 +185,9 @@ def _with_results(games: pd.DataFrame, box: pd.DataFrame, plays: pd.DataFrame, o
     for side in ("home", "away"):
         keys = pd.MultiIndex.from_frame(games[["game_id", f"{side}_id"]])
         games[f"{side}_score"] = box.groupby(["game_id", "team_id"]).points.sum()[keys].to_numpy(int) * final
-        at_half = plays.groupby(["game_id", "team_id"]).score_value.sum()[keys].to_numpy() * final
+        at_half = (
+            plays[plays.period_number <= 2].groupby(["game_id", "team_id"]).score_value.sum()[keys].to_numpy() * final
+        )
         games[f"{side}_linescores"] = [
             f"[{{'value': {half // 2}}} {{'value': {half - half // 2}}}]" for half in at_half
         ]

@@ -119,16 +119,17 @@ class _Run:
             draft.write_text(versions.model_dump_json())
 
     def _store_tables(self, season: int, part: str, tables: Tables, name: str) -> list[str]:
-        store = self._store
+        store, all_lost = self._store, set[int]()
         for table, released in tables:
             rows, lost = merged(table, store.read_if_intact(table, part), released)
             if store.update(table, part, rows):
                 self.changed.add(season)
-            # Box scores also come for games that do not count, which are no loss.
-            if lost := lost & set(store.read_if_intact(GAMES, season).game_id):
-                self._fault(
-                    season, f"{name} looks broken: it lacks {len(lost):,} of the games that we hold. Ours are kept."
-                )
+            all_lost |= lost
+        # Box scores also come for games that do not count, which are no loss.
+        if all_lost := all_lost & set(store.read_if_intact(GAMES, season).game_id):
+            self._fault(
+                season, f"{name} looks broken: it lacks {len(all_lost):,} of the games that we hold. Ours are kept."
+            )
         return [store.path(table, part).relative_to(store.folder).as_posix() for table, _ in tables]
 
     def _fault(self, season: int, message: str) -> None:
