@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from engine.domain.news import News
     from engine.models.snapshot import Snapshot
     from engine.sources.espn.client import Espn
+    from engine.sources.espn.game_poller import GamePoller
     from engine.sources.espn.live_feeds import LiveFeeds
     from engine.sources.hosts.host import Host
     from engine.sources.http import HttpClient
@@ -91,6 +92,12 @@ class Context:
         return LiveFeeds(
             self.data_dir, (lambda: self.espn) if self.live else None, every, self.clock, self._news_without_espn
         )
+
+    @cached_property
+    def poller(self) -> "GamePoller":
+        from engine.sources.espn.game_poller import GamePoller
+
+        return GamePoller(self.data_dir, (lambda: self.espn) if self.live else None, self.clock)
 
     def _news_without_espn(self) -> "News":
         from engine.domain.news import News

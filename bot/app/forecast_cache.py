@@ -4,7 +4,7 @@ import gc
 import logging
 import threading
 import weakref
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
@@ -15,10 +15,12 @@ from engine.core.errors import NotReadyError
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast, build_forecast
 from engine.forecast.later_seasons import later_seasons
+from engine.forecast.live_lines import prepare_final_lines
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.typical_games import season_bonuses
 from engine.models.snapshot import Snapshot
 from engine.simulation.season import prepare_week
+from engine.sources.espn.game_poller import GamePoller
 from engine.sources.espn.live_feeds import LiveFeeds
 from engine.store.snapshots import SnapshotStore
 
@@ -31,10 +33,17 @@ class ForecastCache:
     """Everything here but `current` may block, so it is called from threads."""
 
     def __init__(
-        self, clock: Clock, snapshots: SnapshotStore, live_feeds: LiveFeeds, records: JobRecords, *, simulated: bool
+        self,
+        clock: Clock,
+        snapshots: SnapshotStore,
+        live_feeds: LiveFeeds,
+        poller: GamePoller,
+        records: JobRecords,
+        *,
+        simulated: bool,
     ) -> None:
         self._clock, self._snapshots, self._live_feeds, self._records = clock, snapshots, live_feeds, records
-        self._simulated = simulated
+        self._poller, self._simulated = poller, simulated
         self.current: Forecast | None = None
         self._warm: ProjectionTable | None = None
         self._names_seen: list[str] | None = None
@@ -49,13 +58,30 @@ class ForecastCache:
             forecast = self.refresh(fetch=False)
         if forecast is None:
             raise NotReadyError(self._why_not_ready())
-        return replace(forecast, now=now)
+        return replace(forecast, now=now, live=self._poller.states())
 
-    def refresh(self, *, fetch: bool = True, follow_scores: bool = False) -> Forecast | None:
+    def live(self, team_ids: Iterable[int] | None = None, *, wait: bool = True) -> Forecast:
+        """Says that these teams' games, or all of tonight's, are needed now, and gives the forecast with them in it.
+
+        With `wait` it may take a few seconds, so call it from `slow_work` or `host_work`.
+        """
+        forecast = self.forecast()
+        return replace(forecast, live=self._poller.need(forecast.games_of(team_ids), wait_for_them=wait))
+
+    def poll(self) -> None:
+        """Reads the games that are needed and due, and forecasts their final lines so that no answer waits for it."""
+        if self.current and self._poller.poll(self.current.news.games):
+            prepare_final_lines(self.forecast())
+
+    def trouble(self, game_ids: Iterable[int]) -> str | None:
+        """Why the last poll of any of these games failed."""
+        return self._poller.trouble(game_ids)
+
+    def refresh(self, *, fetch: bool = True) -> Forecast | None:
         """Take the newest good snapshot and the latest news."""
         if fetch:
             with _holding(self._fetching_news):
-                self._live_feeds.refresh(follow_scores=follow_scores)
+                self._live_feeds.refresh(follow_scores=self._poller.following)
         with _holding(self._building):
             if snapshot := self._newest_snapshot():
                 self.current = build_forecast(snapshot, self._live_feeds.saved(), self._clock(), self.current)

@@ -1,4 +1,4 @@
-"""Runs jobs each minute or hour with APScheduler, never two of the same job at once."""
+"""Runs jobs on timers with APScheduler, never two of the same job at once."""
 
 import asyncio
 import logging
@@ -22,6 +22,9 @@ class Scheduler:
 
     def every_minute(self, name: str, job: Callable[[], Awaitable[Any]]) -> None:
         self._timers.add_job(self._launch, "cron", (name, job), id=name, second=1, next_run_time=datetime.now(UTC))
+
+    def every(self, seconds: int, name: str, job: Callable[[], Awaitable[Any]]) -> None:
+        self._timers.add_job(self._launch, "interval", (name, job), id=name, seconds=seconds)
 
     def hourly(self, name: str, job: Callable[[], Awaitable[Any]]) -> None:
         self._timers.add_job(self._launch, "interval", (name, job), id=name, hours=1, next_run_time=datetime.now(UTC))

@@ -52,7 +52,7 @@ class SixthMan(commands.AutoShardedBot):
         self.database, self.records = context.open_database(), JobRecords(context.data_dir)
         self.transactions = Transactions(self.database, self._post_work)
         self.forecasts = ForecastCache(
-            self.clock, context.snapshots, context.live_feeds, self.records, simulated=context.simulated
+            self.clock, context.snapshots, context.live_feeds, context.poller, self.records, simulated=context.simulated
         )
         self.retraining = Retraining(context.settings, self.clock, self.records)
         self.posts = PostSchedule(
@@ -85,6 +85,7 @@ class SixthMan(commands.AutoShardedBot):
     async def close(self) -> None:
         await self.posts.sender.stop()
         await super().close()
+        self.context.poller.close()
         for queue in (
             self.quick_work,
             self.database_work,

@@ -14,6 +14,9 @@ from bot.chat.client import SixthMan
 from bot.chat.post_schedule import NEWS_JOB
 from engine.core.clock import Clock
 
+# How often the poller is asked whether a game is due. It keeps its own rate.
+POLL_CHECK_SECONDS = 5
+
 
 def schedule_jobs(bot: SixthMan, scheduler: Scheduler) -> None:
     """Call it after logging in, which is when the extensions register their posts."""
@@ -35,6 +38,7 @@ def schedule_jobs(bot: SixthMan, scheduler: Scheduler) -> None:
         scheduler.every_minute(RETRAIN_JOB.name, bot.retraining.run_if_due)
     # The posts' job refreshes the news too, but it does not start again while it is waiting for the database.
     scheduler.every_minute(NEWS_JOB.name, once_ready(bot.posts.refresh_news))
+    scheduler.every(POLL_CHECK_SECONDS, "games", partial(asyncio.to_thread, bot.forecasts.poll))
     for job in bot.posts.jobs:
         scheduler.every_minute(job.name, once_ready(partial(bot.posts.run, job)))
     scheduler.hourly("clean-up", once_ready(partial(delete_old_rows, bot.database, bot.has_left, bot.clock)))

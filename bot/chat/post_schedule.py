@@ -37,7 +37,6 @@ class PostSchedule:
         self.types: list[PostType] = []
         self.sender = PostSender(get_guild, transactions, clock, self._on_sent)
         self._refreshing: asyncio.Task[None] | None = None
-        self._follow_scores = False
 
     def register(self, post: PostType) -> None:
         self.types.append(post)
@@ -79,9 +78,7 @@ class PostSchedule:
         return PostRound(self._forecasts.forecast(), servers, self._database)
 
     def _refresh(self) -> str | None:
-        # Each round of posts must ask again, so that the scoreboard is not polled for as long as they are failing.
-        follow_scores, self._follow_scores = self._follow_scores, False
-        forecast = self._forecasts.refresh(follow_scores=follow_scores)
+        forecast = self._forecasts.refresh()
         with self._database.session() as session:
             leagues = any_league(session)
         self._forecasts.warm_up(leagues=leagues)
@@ -94,8 +91,6 @@ class PostSchedule:
         post_round = self._round()
 
         def plan(kind: PostType) -> Iterable[DuePost | SlowPosts]:
-            if kind.needs_scores and kind.needs_scores(post_round):
-                self._follow_scores = True
             return kind.plan(post_round) if kind.plan else ()
 
         planned = list(post_round.each([kind for kind in self.types if kind.job == job], plan))

@@ -107,8 +107,6 @@ class PostType:
     plan: Callable[[PostRound], Iterable[DuePost | SlowPosts]] | None = None
     # Posts that wait on a slow service take a job of their own.
     job: Job = POSTS_JOB
-    # Whether the scoreboard should be fetched every minute for now.
-    needs_scores: Callable[[PostRound], bool] | None = None
     # Called with the server and key of any post that is known to have arrived, in the transaction that records it.
     on_sent: Callable[[Session, int, str], None] | None = None
     # Why it would not appear in a server that has it on, if there is a reason, for /setup to say.

@@ -1,7 +1,7 @@
 """Everything that an answer may know at one moment: a snapshot, the news, and the projections made from both."""
 
 import hashlib
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
@@ -17,7 +17,7 @@ from engine.core.errors import AmbiguousNameError
 from engine.domain.game_state import GameState
 from engine.domain.names import PlayerIndex
 from engine.domain.nba import NbaData
-from engine.domain.news import News
+from engine.domain.news import LiveGame, News
 from engine.domain.players import Player
 from engine.forecast.freshness import Freshness
 from engine.forecast.next_game import project_games
@@ -74,6 +74,15 @@ class Forecast:
         """Teams whose game today has begun, or is over."""
         games = [game for game in self.snapshot.results_by_day.get(self.today, ()) if game.status != POSTPONED]
         return {team_id for game in games if game.tip <= self.now for team_id in (game.home_id, game.away_id)}
+
+    def games_of(self, team_ids: Iterable[int] | None) -> list[LiveGame]:
+        """The scoreboard's games that any of these teams play in; with None, all of them."""
+        teams = None if team_ids is None else set(team_ids)
+        return [game for game in self.news.games if teams is None or teams & {game.home_id, game.away_id}]
+
+    def teams_of(self, athlete_ids: Iterable[int]) -> set[int]:
+        known = self.players.by_id
+        return {known[athlete_id].team_id for athlete_id in athlete_ids if athlete_id in known}
 
     def find_player(
         self, typed: str, *, prefer_current: bool = True, among: Callable[[Player], bool] | None = None, repeat: int = 0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.terminal.session import open_context, open_forecast
+from bot.cli.terminal.session import open_context, open_forecast, with_live_games
 from engine.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -46,6 +46,7 @@ def open_league(
     files = _team_files(Path(league_id).expanduser()) if key == PASTED else []
     forecast = open_forecast(context)
     league = _read_teams(files, forecast, typed) if files else _fetch(context.hosts[key], league_id, forecast)
+    forecast = with_live_games(context, forecast, forecast.teams_of(league.owners))
     return forecast, with_typed_rules(league, typed, forecast.nba)
 
 

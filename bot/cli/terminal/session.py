@@ -1,5 +1,7 @@
 """Loads the settings and the forecast for a terminal command."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import typer
@@ -35,6 +37,11 @@ def open_forecast(context: "Context | None" = None) -> "Forecast":
             )
         snapshot = train_here(context)
     return build_forecast(snapshot, context.live_feeds.refresh(), context.clock())
+
+
+def with_live_games(context: "Context", forecast: "Forecast", team_ids: Iterable[int] | None = None) -> "Forecast":
+    """With these teams' games, or all of tonight's, as they stand."""
+    return replace(forecast, live=context.poller.need(forecast.games_of(team_ids)))
 
 
 def train_here(context: "Context") -> "Snapshot":

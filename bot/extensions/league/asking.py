@@ -31,7 +31,10 @@ async def advise(
 
     async def attempt(asker: Interaction, place: Place) -> None:
         def read() -> Membership:
-            return leagues.membership(place, asker.client.forecasts.forecast())
+            forecasts = asker.client.forecasts
+            membership = leagues.membership(place, forecast := forecasts.forecast())
+            forecasts.live(forecast.teams_of(membership.league.owners))
+            return membership
 
         # Many threads may wait on hosts, but only a few may compute, or the event loop would starve.
         membership = await work_for(asker, read, private=private, queue=asker.client.host_work)

@@ -10,7 +10,7 @@ from bot.chat.posts import PostType
 from bot.extensions.live.follow_commands import FollowCommands
 from bot.extensions.live.follows import PLAYER, TEAM, followed_in
 from bot.extensions.live.halftime_command import HalftimeCommand
-from bot.extensions.live.halftime_posts import HALFTIME, due_halftimes, halftime_is_near
+from bot.extensions.live.halftime_posts import HALFTIME, due_halftimes
 from bot.extensions.live.injury_alerts import INJURIES, due_alerts
 from bot.extensions.live.watches import mark_told
 
@@ -24,8 +24,7 @@ async def setup(bot: SixthMan) -> None:
             HALFTIME,
             "halftimes",
             "Halftime posts for followed teams",
-            partial(due_halftimes, live_feeds),
-            needs_scores=halftime_is_near,
+            partial(due_halftimes, bot.forecasts, live_feeds),
             obstacle=partial(_obstacle, live_feeds.enabled, TEAM),
         )
     )

@@ -4,11 +4,13 @@ from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
+from bot.app.forecast_cache import ForecastCache
 from bot.app.state.schema import Server
 from bot.chat.posts import DuePost, PostRound, SlowPosts
 from bot.extensions.live.follows import TEAM, followers
 from bot.extensions.live.halftime_card import halftime_card
 from engine.advice.halftime import live_halftime
+from engine.core.errors import SourceError
 from engine.domain.news import LiveGame, Phase
 from engine.domain.teams import TEAMS
 from engine.forecast.current import Forecast
@@ -19,27 +21,32 @@ HALFTIME = "halftime"
 EARLIEST_HALFTIME, LATEST_HALFTIME = timedelta(minutes=50), timedelta(hours=3)
 
 
-def halftime_is_near(post_round: PostRound) -> bool:
-    """Whether a followed game may be at halftime, so that the scoreboard should be fetched every minute."""
-    return any(
-        game.phase not in (Phase.FINAL, Phase.POSTPONED)
-        and game.period <= 2
-        and EARLIEST_HALFTIME <= post_round.forecast.now - game.tip <= LATEST_HALFTIME
-        for game, _ in _followed(post_round)
+def due_halftimes(forecasts: ForecastCache, live_feeds: LiveFeeds, post_round: PostRound) -> Iterator[SlowPosts]:
+    for game, sides in _followed(post_round):
+        key = f"halftime:{game.game_id}"
+        if _halftime_is_near(post_round.forecast, game) and (waiting := post_round.not_yet_sent(key, list(sides))):
+            unsent = {server: sides[server] for server in waiting}
+            yield SlowPosts(key, waiting, partial(_posts, forecasts, live_feeds, game, key, unsent))
+
+
+def _halftime_is_near(forecast: Forecast, game: LiveGame) -> bool:
+    latest = forecast.live.get(game.game_id, game)
+    return (
+        not {game.phase, latest.phase} & {Phase.FINAL, Phase.POSTPONED}
+        and max(game.period, latest.period) <= 2
+        and EARLIEST_HALFTIME <= forecast.now - game.tip <= LATEST_HALFTIME
     )
 
 
-def due_halftimes(live_feeds: LiveFeeds, post_round: PostRound) -> Iterator[SlowPosts]:
-    for game, sides in _followed(post_round):
-        key, servers = f"halftime:{game.game_id}", list(sides)
-        if game.phase == Phase.HALFTIME and (waiting := post_round.not_yet_sent(key, servers)):
-            unsent = {server: sides[server] for server in waiting}
-            yield SlowPosts(key, waiting, partial(_posts, live_feeds, post_round.forecast, game, key, unsent))
-
-
 def _posts(
-    live_feeds: LiveFeeds, forecast: Forecast, game: LiveGame, key: str, sides: dict[Server, int]
+    forecasts: ForecastCache, live_feeds: LiveFeeds, game: LiveGame, key: str, sides: dict[Server, int]
 ) -> list[DuePost]:
+    forecast = forecasts.live([game.home_id])
+    if trouble := forecasts.trouble([game.game_id]):
+        raise SourceError(trouble)
+    state = forecast.live.get(game.game_id)
+    if state is None or state.phase != Phase.HALFTIME:
+        return []
     summary = live_feeds.summary(game.game_id)
     if not summary.half_score or summary.game.phase in (Phase.FINAL, Phase.POSTPONED):
         return []

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.core.clock import NEW_YORK, Clock
 from engine.core.errors import RefusedError, SourceError
+from engine.domain.game_state import GameState
 from engine.domain.news import LiveGame, RosterSpot
 from engine.sources.espn.feeds import read_injuries, read_roster, read_scoreboard
+from engine.sources.espn.game_states import read_game_state
 from engine.sources.espn.injuries import Entry
 from engine.sources.espn.summary import Summary, read_summary
 from engine.sources.http import HttpClient, reading
@@ -34,6 +37,9 @@ class Espn:
 
     def summary(self, game_id: int) -> Summary:
         return self._read(f"summary?event={game_id}", "game summary", read_summary)
+
+    def game_state(self, game_id: int) -> GameState:
+        return self._read(f"summary?event={game_id}", "game summary", partial(read_game_state, now=self._clock()))
 
     def injuries(self) -> dict[int, Entry]:
         return self._read("injuries", "injury list", read_injuries)

@@ -46,14 +46,7 @@ class Summary:
 
 def read_summary(payload: Any) -> Summary:
     game = read_game(payload["header"], payload.get("pickcenter"))
-    player_rows = [
-        _player_row(game.game_id, int(team["team"]["id"]), table["keys"], entry)
-        for team in payload.get("boxscore", {}).get("players", ())
-        for table in team["statistics"][:1]
-        for entry in table["athletes"]
-        if "id" in entry["athlete"]
-    ]
-    rows = pd.DataFrame(player_rows, columns=list(BOX.columns | PLAYERS.columns))
+    rows = pd.DataFrame(player_rows(game.game_id, payload), columns=list(BOX.columns | PLAYERS.columns))
     plays = pd.DataFrame(
         [_play(game.game_id, play) for play in payload.get("plays", ())],
         columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, "play_id"],
@@ -70,6 +63,17 @@ def read_summary(payload: Any) -> Summary:
         _half_score(payload["header"]) if half_over else None,
         float(chances[-1]) if half_over and chances else None,
     )
+
+
+def player_rows(game_id: int, payload: Any) -> list[dict[str, Any]]:
+    """The columns of BOX and PLAYERS, and `on_floor`, for everyone in the box score."""
+    return [
+        _player_row(game_id, int(team["team"]["id"]), table["keys"], entry)
+        for team in payload.get("boxscore", {}).get("players", ())
+        for table in team["statistics"][:1]
+        for entry in table["athletes"]
+        if "id" in entry["athlete"]
+    ]
 
 
 def _player_row(game_id: int, team_id: int, keys: list[str], entry: Any) -> dict[str, Any]:
@@ -90,6 +94,7 @@ def _player_row(game_id: int, team_id: int, keys: list[str], entry: Any) -> dict
         "name": athlete["displayName"],
         "position": athlete.get("position", {}).get("abbreviation"),
         "starter": bool(entry.get("starter")),
+        "on_floor": bool(entry.get("active")),
         "played": played,
         "excused": not played and COACHS_DECISION not in (entry.get("reason") or COACHS_DECISION).upper(),
     }

@@ -32,14 +32,14 @@ async def test_a_summary_that_hangs_and_then_fails_holds_back_no_other_game(worl
     ]
     loopback.routes |= {"/scoreboard?dates=20250115": {"events": events}}
     loopback.routes[f"/summary?event={sound.game_id}"] = {"header": events[1]}
-    released, summary = threading.Event(), Espn.summary
+    released, summary = threading.Event(), Espn.game_state
 
     def hanging(espn, game_id):
         if game_id == stuck.game_id:
             released.wait(20)
         return summary(espn, game_id)
 
-    monkeypatch.setattr(Espn, "summary", hanging)
+    monkeypatch.setattr(Espn, "game_state", hanging)
     world.clock.now = stuck.tip + timedelta(minutes=65)
     _, [waiting] = await asyncio.wait(await world.bot.posts.run(POSTS_JOB), return_when=asyncio.FIRST_COMPLETED)
 
