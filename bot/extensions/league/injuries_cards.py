@@ -5,7 +5,7 @@ from datetime import date
 from bot.cards.card import Card
 from bot.cards.words import counted, day_name, freshness_note, injury_status, listed, percent, plain, signed
 from bot.extensions.league.wording import NO_BREAK, weekday
-from engine.advice.league.injury_report import Injured, InjuryReport, Opening
+from engine.advice.league.injury_report import Gainer, Injured, InjuryReport, Opening
 from engine.core.clock import slate_day
 from engine.domain.injuries import Injury
 
@@ -20,7 +20,13 @@ def injuries_cards(report: InjuryReport, note: str = "", page: int = PAGE) -> li
         rows.append(_injured(one, today, report.scope))
         if one.team in openings and one.player in openings[one.team].absent:
             rows[-1] += _gains(openings.pop(one.team))
-    rows += [[f"**Your gains on {one.team}**", *_gains(one)] for one in openings.values()]
+    own = [
+        f"• {_minutes(one)}, without {listed(opening.absent, 2)[0]}"
+        for opening in openings.values()
+        for one in opening.gainers
+        if one.holder == report.scope
+    ]
+    rows += [["**Your players who gain minutes**", *own]] if own else []
 
     if report.has_list:
         top = f"{counted(len(report.players), 'player')} listed." if report.players else "Nobody is on the injury list."
@@ -43,17 +49,22 @@ def likely_back(injury: Injury | None, likely_from: date | None, today: date) ->
 
 def _injured(one: Injured, today: date, scope: str | None) -> list[str]:
     holder = plain(one.holder) if one.holder and one.holder != scope else ""
-    status = [injury_status(one.injury) if one.injury else "Status unknown"]
+    status, chance = [injury_status(one.injury) if one.injury else "Status unknown"], []
     if one.next_game and one.play_probability:
-        status.append(f"{percent(one.play_probability)} to play {weekday(one.next_game, today)}".replace(" ", NO_BREAK))
+        chance.append(f"{percent(one.play_probability)} to play {weekday(one.next_game, today)}")
     if one.next_game and one.likely_from != one.next_game:
-        status.append(likely_back(one.injury, one.likely_from, today))
-    return [" · ".join(filter(None, parts)) for parts in ([f"**{plain(one.player)}**", one.team, holder], status)]
+        (chance or status).append(likely_back(one.injury, one.likely_from, today))
+    lines = ([f"**{plain(one.player)}**", one.team, holder], status, chance)
+    return [" · ".join(filter(None, parts)) for parts in lines if parts]
 
 
 def _gains(opening: Opening) -> list[str]:
     lines = [f"Minutes without {listed(opening.absent, 3)[0]}:"]
     for one in opening.gainers:
         whose = f" · **free{NO_BREAK}agent**" if one.free else f" · {plain(one.holder)}" if one.holder else ""
-        lines.append(f"• {plain(one.player)} {one.minutes:.0f}{NO_BREAK}({signed(one.gained, 0)}){whose}")
+        lines.append(f"• {_minutes(one)}{whose}")
     return lines
+
+
+def _minutes(one: Gainer) -> str:
+    return f"{plain(one.player)} {signed(one.gained, 0)}{NO_BREAK}to{NO_BREAK}{one.minutes:.0f}"

@@ -18,6 +18,8 @@ from engine.forecast.rest_of_season import LIKELY, still_to_start
 FEWEST_MINUTES, MOST_GAINERS = 1.0, 4
 # About as many as a league of twelve holds.
 RELEVANT = 160
+# One who is this likely to be available is listed after those in real doubt.
+EXPECTED = 0.9
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,9 @@ def injury_report(
             return False
         return record.team_id == of.team_id if isinstance(of, Team) else of is None or record.athlete_id in own
 
-    def order(row: int) -> tuple[bool, bool, float]:
+    def order(row: int) -> tuple[bool, bool, bool, float]:
         matters = row in relevant or table.rows[row].athlete_id in owners
-        return not matters, ahead.likely_from(row) is None, -worth[row]
+        return not matters, table.rows[row].availability >= EXPECTED, ahead.likely_from(row) is None, -worth[row]
 
     def holder(athlete_id: int) -> str | None:
         return owners[athlete_id].name if athlete_id in owners else None

@@ -11,12 +11,11 @@ from engine.advice.league.player_rankings import rank_players
 from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.core.errors import NotReadyError
 from engine.domain.game_state import GameState, PlayerState
-from engine.domain.injuries import Injury, Status
-from engine.domain.news import News, Phase
+from engine.domain.injuries import Status
+from engine.domain.news import Phase
 from engine.domain.scoring import DRAFTKINGS, STATS
-from engine.forecast.current import build_forecast
 from tests.bot.conftest import said, text_of
-from tests.conftest import stars
+from tests.conftest import stars, with_injuries
 from tests.league_payloads import draft, espn_league, serve_espn_league
 from tests.made_up_league import made_up_league
 
@@ -49,12 +48,8 @@ def test_tonights_line_comes_first_with_its_age(forecast):
 
 
 def test_a_stars_minutes_go_to_teammates_and_free_agents_are_marked(forecast):
-    star, league = stars(forecast)[0], made_up_league(forecast)
-    star = getattr(star, "athlete_id", star)
-    news = News(injuries={star: Injury(Status.OUT, "Wrist")}, injuries_at=forecast.now)
-    report = injury_report(
-        build_forecast(forecast.snapshot, news, forecast.now), DRAFTKINGS, league, league.owners[star]
-    )
+    star, league = stars(forecast)[0].athlete_id, made_up_league(forecast)
+    report = injury_report(with_injuries(forecast, {star: Status.OUT}), DRAFTKINGS, league, league.owners[star])
     assert [(one.player, one.play_probability) for one in report.players] == [(forecast.name_of(star), 0)]
     gainers, held = report.openings[0].gainers, {spot.name for team in league.teams for spot in team.roster}
     assert report.openings[0].team == report.players[0].team
