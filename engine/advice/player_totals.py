@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from engine.advice.players import Game, next_row
+from engine.advice.players import Game, find_rostered, next_row
 from engine.advice.valuation.category_value import CategoryScoring, CategoryValue, category_values
 from engine.core.clock import slate_day
 from engine.core.errors import InputError
@@ -106,7 +106,7 @@ def predict_total(
         raise InputError(
             f"{names} {'is' if one else 'are'} for the next game only. Leave {'it' if one else 'them'} out."
         )
-    player = forecast.find_player(name, among=lambda one: one.athlete_id in forecast.projections.row_of)
+    player = find_rostered(forecast, name)
     forecast.freshness.require_schedule()
     return week_total(forecast, player, scoring) if when == When.WEEK else season_total(forecast, player, scoring)
 

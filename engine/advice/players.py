@@ -108,7 +108,7 @@ def predict(
     line: float | None = None,
     model: str | None = None,
 ) -> Prediction:
-    player = forecast.find_player(name, among=lambda one: one.athlete_id in forecast.projections.row_of)
+    player = find_rostered(forecast, name)
     row = next_row(forecast, player)
     usual, draws = project_next(forecast, player, scoring)
     record, games = forecast.projections.rows[row], forecast.snapshot.appearances(player.athlete_id)
@@ -161,6 +161,10 @@ def compare(forecast: Forecast, names: Sequence[str], scoring: Scoring) -> Compa
         for one, chance in zip(projections, chances, strict=True)
     ]
     return Comparison(sorted(contenders, key=lambda one: -one.chance_of_most), scoring.name, forecast.freshness)
+
+
+def find_rostered(forecast: Forecast, name: str) -> Player:
+    return forecast.find_player(name, among=lambda one: one.athlete_id in forecast.projections.row_of)
 
 
 def next_row(forecast: Forecast, player: Player) -> int:

@@ -6,7 +6,7 @@ import typer
 
 from bot.cli.terminal.leagues import LeagueScoring, Teams, open_league
 from bot.cli.terminal.options import AsJson, ChartOut
-from bot.cli.terminal.session import open_forecast
+from bot.cli.terminal.session import open_context, open_forecast, with_live_games
 from engine.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,9 +34,11 @@ def player(
     from bot.cli.terminal.output import show
     from bot.extensions.league.profile_card import profile_card
     from engine.advice.league.player_profile import player_profile
+    from engine.advice.players import find_rostered
 
     forecast, measure, league = _open(host, league_id, scoring, teams)
-    answer = player_profile(forecast, " ".join(name), measure, league)
+    found = find_rostered(forecast, " ".join(name))
+    answer = player_profile(with_live_games(open_context(), forecast, [found.team_id]), found, measure, league)
     show(answer, profile_card(answer), as_json, chart)
 
 

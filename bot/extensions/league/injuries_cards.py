@@ -1,6 +1,7 @@
 """The pages of /injuries."""
 
 from datetime import date
+from itertools import chain
 
 from bot.cards.card import Card
 from bot.cards.words import counted, day_name, freshness_note, injury_status, listed, percent, plain, signed
@@ -36,7 +37,7 @@ def injuries_cards(report: InjuryReport, note: str = "", page: int = PAGE) -> li
     title = f"Injuries: {plain(report.scope or 'the NBA')}"
     footer = " · ".join(filter(None, [note, freshness_note(report.freshness)]))
     return [
-        Card(title, [top, *unknown, *("\n" + "\n".join(row) for row in rows[at : at + page])], footer=footer)
+        Card(title, [top, *unknown, *chain(*(["", *row] for row in rows[at : at + page]))], footer=footer)
         for at in range(0, max(1, len(rows)), page)
     ]
 
@@ -44,7 +45,7 @@ def injuries_cards(report: InjuryReport, note: str = "", page: int = PAGE) -> li
 def likely_back(injury: Injury | None, likely_from: date | None, today: date) -> str:
     if injury and injury.out_for_season:
         return ""
-    return f"likely back {day_name(likely_from, today).replace(' ', NO_BREAK)}" if likely_from else "no return in sight"
+    return f"likely back {day_name(likely_from, today).replace(' ', NO_BREAK)}" if likely_from else "return unknown"
 
 
 def _injured(one: Injured, today: date, scope: str | None) -> list[str]:

@@ -17,6 +17,7 @@ from bot.extensions.league.profile_card import profile_card
 from bot.extensions.players.chosen_scoring import MEASURE_CHOICES, measure_here
 from engine.advice.league.injury_report import injury_report
 from engine.advice.league.player_profile import measure_of_league, player_profile
+from engine.advice.players import find_rostered
 from engine.advice.valuation.category_value import Measure, find_measure
 from engine.core.errors import InputError, SixthManError
 from engine.domain.league import FantasyTeam, League
@@ -47,9 +48,11 @@ class LookupCommands(Cog):
 
         def card(forecast: Forecast) -> Card:
             measure = find_measure(scoring) if scoring else here.measure(interaction)
-            return profile_card(player_profile(forecast, player, measure, here.league), here.note)
+            found = find_rostered(forecast, player)
+            forecast = interaction.client.forecasts.live([found.team_id])
+            return profile_card(player_profile(forecast, found, measure, here.league), here.note)
 
-        await answer(interaction, card)
+        await answer(interaction, card, queue=interaction.client.slow_work)
 
     @app_commands.command(description="Who is hurt, when he is likely back, and who gains minutes")
     @app_commands.describe(team="An NBA team; by default, your fantasy team", everyone="The whole NBA")

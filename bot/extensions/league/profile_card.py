@@ -57,7 +57,7 @@ def profile_card(answer: Profile, note: str = "") -> Card:
     today, scored = slate_day(answer.freshness.now), unit(answer.scoring, answer.baseline)
     whose = f"Held by **{plain(answer.holder)}**" if answer.holder else "**Free agent**" if answer.free else ""
     rank = f"**#{answer.rank}** from here on, in {scored}" if answer.rank else "Unranked: no games expected"
-    lines = [*_tonight(answer), rank, whose, _injury(answer, today)]
+    lines = [*_tonight(answer), *filter(None, [rank, whose, _injury(answer, today)])]
     sections = {
         "Next games": [_coming(one, answer.baseline, today) for one in answer.schedule] or ["None is scheduled."],
         "Game log": _log(answer, today) or ["No games on record."],
@@ -80,7 +80,7 @@ def profile_card(answer: Profile, note: str = "") -> Card:
     )
     return Card(
         " · ".join(filter(None, [plain(answer.player), answer.team, plain(answer.position)])),
-        list(filter(None, lines)),
+        lines,
         sections,
         " · ".join(filter(None, [note, freshness_note(answer.freshness)])) + value_note(answer.baseline),
         Tone.WARNING if answer.injury else Tone.PLAIN,
@@ -106,9 +106,9 @@ def _tonight(answer: Profile) -> list[str]:
     since = f"{max(0, old.total_seconds()):.0f} s" if old.total_seconds() < 120 else age(old)
     heading = f"**Tonight {'vs' if game.home else 'at'} {game.opponent}** · {when} · {since} ago"
     if game.points is None or game.line is None:
-        return [heading, "He has not played.\n"]
+        return [heading, "He has not played.", ""]
     score = f"**{score_text(game.points, answer.baseline)}** in {game.line['minutes']:.0f} min"
-    return [heading, score, _box(game.line, answer.baseline) + "\n"]
+    return [heading, score, *_box(game.line, answer.baseline), ""]
 
 
 def _coming(one: WeekGame, baseline: float | None, today: date) -> str:
@@ -133,7 +133,7 @@ def _log(answer: Profile, today: date) -> list[str]:
         label = f"{day_name(game.day, today)} {'vs' if game.home else 'at'} {game.opponent}"
         if game.points is not None and game.line is not None:
             score = f"**{score_text(game.points, answer.baseline)}** in {game.line['minutes']:.0f} min"
-            lines += [f"{label} · {score}", _box(game.line, answer.baseline)]
+            lines += [f"{label} · {score}", *_box(game.line, answer.baseline)]
             listed += 1
         elif len(run) == 1:
             lines.append(f"{label} · did not play")
@@ -144,11 +144,11 @@ def _log(answer: Profile, today: date) -> list[str]:
     return lines
 
 
-def _box(line: dict[str, float], baseline: float | None) -> str:
+def _box(line: dict[str, float], baseline: float | None) -> list[str]:
     """A category league also gets threes, turnovers and shooting."""
     counts = [stat for stat in DOUBLE_STATS if line[stat] or stat == "pts"]
     text = ", ".join(f"{line[stat]:.0f}{NO_BREAK}{stat}" for stat in counts)
     if baseline is None:
-        return text
+        return [text]
     shots = [f"{line[f'{kind}m']:.0f}/{line[f'{kind}a']:.0f}{NO_BREAK}{kind}" for kind in ("fg", "ft")]
-    return f"{text}\n{line['fg3m']:.0f}{NO_BREAK}3pm, {line['tov']:.0f}{NO_BREAK}tov, {', '.join(shots)}"
+    return [text, f"{line['fg3m']:.0f}{NO_BREAK}3pm, {line['tov']:.0f}{NO_BREAK}tov, {', '.join(shots)}"]

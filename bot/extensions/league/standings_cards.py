@@ -106,9 +106,9 @@ def _all_play_note(standings: Standings, league: LeagueForecast) -> list[str]:
         return []
     scored = max((one.all_play.periods for one in standings.teams if one.all_play), default=0)
     if not scored:
-        return ["\nNo all-play record or luck: I cannot see past weeks' scores for this league."]
+        return ["", "No all-play record or luck: I cannot see past weeks' scores for this league."]
     part = f" I have scores for {scored} of {finished} weeks." if scored < finished else ""
-    return [f"\nAll-play: as if you met every team every week. Luck: wins above that rate.{part}"]
+    return ["", f"All-play: as if you met every team every week. Luck: wins above that rate.{part}"]
 
 
 def _odds(one: Standing, league: LeagueForecast, places: int) -> str:

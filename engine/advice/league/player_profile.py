@@ -18,6 +18,7 @@ from engine.domain.injuries import Injury
 from engine.domain.league import League, pasted_league
 from engine.domain.league_rules import Format, LeagueRules
 from engine.domain.news import Phase
+from engine.domain.players import Player
 from engine.domain.scoring import STATS, Scoring
 from engine.domain.teams import team_code
 from engine.forecast.current import Forecast
@@ -103,10 +104,9 @@ def known_free(league: League | None, athlete_id: int) -> bool:
     return not league.unseen_teams or athlete_id in league.known_free
 
 
-def player_profile(forecast: Forecast, name: str, measure: Measure, league: League | None = None) -> Profile:
+def player_profile(forecast: Forecast, player: Player, measure: Measure, league: League | None = None) -> Profile:
     """He is ranked in `league` if it is scored by `measure`, and otherwise in a league of the usual size."""
     projections, scoring = forecast.projections, scoring_for(forecast, measure)
-    player = forecast.find_player(name, among=lambda one: one.athlete_id in projections.row_of)
     row, ahead = next_row(forecast, player), still_to_start(forecast)
     record, played = projections.rows[row], forecast.snapshot.appearances(player.athlete_id)
     season = int(played.seasons[-1]) if played.days else None
