@@ -68,4 +68,4 @@ def _gains(opening: Opening) -> list[str]:
 
 
 def _minutes(one: Gainer) -> str:
-    return f"{plain(one.player)} {signed(one.gained, 0)}{NO_BREAK}to{NO_BREAK}{one.minutes:.0f}"
+    return f"{plain(one.player)} {one.minutes:.0f}{NO_BREAK}min{NO_BREAK}({signed(one.gained, 0)})"
