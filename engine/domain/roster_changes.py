@@ -90,7 +90,9 @@ def _grouped(moves: Sequence[Move], earlier: Sequence[Move], since: datetime, no
     Two managers paste their rosters at different times, so the `earlier` moves may hold half of a trade.
     """
     left = {identity(move): move.from_team for move in earlier if move.from_team}
-    finished = [replace(one, from_team=left[identity(one)]) for one in moves if not one.from_team and identity(one) in left]
+    finished = [
+        replace(one, from_team=left[identity(one)]) for one in moves if not one.from_team and identity(one) in left
+    ]
     begun = [replace(one, from_team=left[identity(one)]) for one in earlier if one.to_team and identity(one) in left]
     legs = [one for one in (*moves, *finished, *begun) if one.from_team and one.to_team not in (None, one.from_team)]
     routes, moving = {(one.from_team, one.to_team) for one in legs}, set(map(identity, moves))

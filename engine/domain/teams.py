@@ -68,6 +68,10 @@ def team_code(team_id: int) -> str:
     return TEAMS[team_id].code if team_id in TEAMS else "—"
 
 
+def team_nickname(team_id: int) -> str:
+    return next((team.nickname for team in TEAMS if team.team_id == team_id), team_code(team_id))
+
+
 def team_spelt(text: str) -> Team | None:
     """The team with exactly this code or name. For feeds, so there is no fuzzy matching."""
     fits = _spelt(fold(text))

@@ -25,3 +25,8 @@ def write_note(session: Session, link: LeagueLink, key: str, value: Any, now: da
 
 def delete_note(session: Session, link: LeagueLink, key: str) -> None:
     session.execute(delete(LeagueNote).filter_by(guild_id=link.guild_id, number=link.number, key=key))
+
+
+def delete_notes(session: Session, link: LeagueLink) -> None:
+    """For when another league takes the row."""
+    session.execute(delete(LeagueNote).filter_by(guild_id=link.guild_id, number=link.number))

@@ -9,7 +9,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.orm import Session
 
 from bot.app.state.pasted import pasted_of, store_pasted, without_member
-from bot.app.state.schema import Base, LeagueLink, Manager, Server
+from bot.app.state.schema import Base, LeagueLink, LeagueNote, Manager, Server
 from engine.domain.scoring import DRAFTKINGS, SYSTEMS, Scoring
 
 LEAGUE_SCORING = "league"
@@ -71,7 +71,11 @@ def forget_member(session: Session, user_id: int) -> int:
         locked_server(session, guild_id)
     for manager in session.scalars(select(Manager).filter_by(user_id=user_id)).all():
         link = session.get_one(LeagueLink, (manager.guild_id, manager.number))
-        store_pasted(link, without_member(pasted_of(link), manager))
+        pasted = pasted_of(link)
+        store_pasted(link, left := without_member(pasted, manager))
+        if left.teams != pasted.teams and not link.hosted:
+            # The posts' notes hold copies of his roster.
+            session.execute(delete(LeagueNote).filter_by(guild_id=link.guild_id, number=link.number))
     tables = [table for table in Base.metadata.sorted_tables if "user_id" in table.columns]
     return sum(
         session.connection().execute(delete(table).where(table.c.user_id == user_id)).rowcount for table in tables

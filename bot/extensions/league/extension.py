@@ -10,8 +10,9 @@ from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.link_commands import LeagueCommands
 from bot.extensions.league.lookup_commands import LookupCommands
 from bot.extensions.league.matchup_command import MatchupCommand
+from bot.extensions.league.move_posts import MOVES, TRADES, due_digests, due_trades
 from bot.extensions.league.paste_forms import message_menu
-from bot.extensions.league.post_obstacles import starters_obstacle, weekly_obstacle
+from bot.extensions.league.post_obstacles import league_obstacle, starters_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
 from bot.extensions.league.rankings_command import RankingsCommand
 from bot.extensions.league.start_command import StartCommand
@@ -41,12 +42,17 @@ async def setup(bot: SixthMan) -> None:
         PostType(
             WEEKLY,
             "league weeks",
-            "Your league's weekly preview and recap",
+            "Your league's Monday recap, with awards and title odds",
             partial(due_weekly, leagues),
             job,
-            obstacle=weekly_obstacle,
+            obstacle=league_obstacle,
         )
     )
+    for kind, label, description, plan in (
+        (TRADES, "trades", "Each trade in your league, with my verdict", due_trades),
+        (MOVES, "adds and drops", "A daily digest of your league's adds and drops", due_digests),
+    ):
+        bot.posts.register(PostType(kind, label, description, partial(plan, leagues), job, obstacle=league_obstacle))
     bot.posts.register(
         PostType(
             STARTERS,

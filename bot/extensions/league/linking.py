@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
+from bot.app.state.league_notes import delete_notes
 from bot.app.state.leagues import Place, channel_of, link_in_channel, links_of
 from bot.app.state.pasted import own_key, pasted_of
 from bot.app.state.schema import MANUAL, DraftBoard, LeagueLink, Server
@@ -42,6 +43,7 @@ def link_league(leagues: Leagues, place: Place, fetched: Fetched) -> Place:
         if link is None:
             link = _room_for_one(session, server, place)
             link.rules = {}
+            delete_notes(session, link)
             # Team keys mean nothing in another league, but a team often keeps its name.
             keys = {team.name: team.key for team in fetched.league.teams}
             for manager in rows.managers_of(session, link):
@@ -61,6 +63,7 @@ def start_pasted(leagues: Leagues, place: Place, name: str) -> Place:
         if link.hosted:
             _drop_host(link)
         link.name, link.pasted = name, {}
+        delete_notes(session, link)
         for manager in rows.managers_of(session, link):
             session.delete(manager)
         rows.share_scoring(session, server)
@@ -93,6 +96,7 @@ def unlink_league(leagues: Leagues, place: Place, *, confirmed: bool) -> tuple[s
         if pasted.teams and not link.hosted and not confirmed:
             raise OccupiedError(link)
         _delete_draft_boards(session, link)
+        delete_notes(session, link)
         if kept := link.hosted and bool(pasted.teams):
             _drop_host(link)
             for manager in rows.managers_of(session, link):

@@ -7,7 +7,7 @@ from bot.app.state.pasted import pasted_of
 from bot.app.state.schema import Server
 
 
-def weekly_obstacle(session: Session, server: Server) -> str | None:
+def league_obstacle(session: Session, server: Server) -> str | None:
     if any(link.hosted or pasted_of(link).teams for link in links_of(session, server.guild_id)):
         return None
     return "there is no league yet; use /league link or /league paste"

@@ -1,15 +1,13 @@
-"""The cards for /standings and the weekly post."""
+"""The card for /standings."""
 
 from dataclasses import dataclass
 
 from bot.cards.card import Card
 from bot.cards.charts import ACCENT, BAR, HEIGHT, MUTED, WIDTH, Canvas, CanvasChart
 from bot.cards.words import counted, percent, plain, signed
-from bot.extensions.league.wording import NO_BREAK, dates, league_footer
-from engine.advice.league.matchup import MatchupForecast
+from bot.extensions.league.wording import NO_BREAK, league_footer
 from engine.advice.league.period_draws import SEASONS
 from engine.advice.league.standings import Standing, Standings
-from engine.advice.league.weekly_review import Result, Weekly
 from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.domain.league_rules import Format
 
@@ -59,7 +57,7 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
     table = []
     for number, one in enumerate(teams, 1):
         gap = "\n" if number == 1 else ""
-        table.append(f"{gap}**{number}. {plain(one.team)}** · {_record(one, league)}")
+        table.append(f"{gap}**{number}. {plain(one.team)}** · {team_record(one, league)}")
         table += [] if league.league.finished else [_odds(one, league, places)]
         table += _all_play(one)
     table += _all_play_note(standings, league) if results else []
@@ -69,24 +67,11 @@ def standings_card(standings: Standings, league: LeagueForecast, own_key: str | 
     return Card(f"{plain(league.league.name)}: standings", lines + table, footer=footer, chart=chart)
 
 
-def weekly_card(weekly: Weekly, league: LeagueForecast) -> Card:
-    sections = {
-        "Last week": [_result(one) for one in weekly.results],
-        "This week": [*map(_preview, weekly.previews), *(f"{plain(team)} has a bye" for team in weekly.byes)],
-        "Power rankings, by title odds": [
-            f"**{number}.** {plain(one.team)} · {_record(one, league)} · {percent(one.title)}"
-            for number, one in enumerate(weekly.power, 1)
-        ],
-    }
-    title = f"{plain(league.league.name)}: {dates(league.league, league.forecast.today)}"
-    return Card(title, [], sections, league_footer(league.league, league.forecast))
-
-
 def _racing_for_playoffs(league: LeagueForecast, places: int) -> bool:
     return places > 1 and not league.periods[0].playoff_round
 
 
-def _record(one: Standing, league: LeagueForecast) -> str:
+def team_record(one: Standing, league: LeagueForecast) -> str:
     if league.rules.format == Format.ROTO:
         return f"{one.points:g}{NO_BREAK}points"
     return f"{one.wins}–{one.losses}" + (f"–{one.ties}" if one.ties else "")
@@ -124,15 +109,3 @@ def _short(name: str) -> str:
     """The chart's font has letters but no emoji."""
     name = " ".join("".join(letter for letter in name if ord(letter) < 0x530 or letter == "’").split()) or "?"
     return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
-
-
-def _result(result: Result) -> str:
-    score = f", {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
-    line = f"**{plain(result.winner)}** {'tied with' if result.tied else 'beat'} {plain(result.loser)}{score}"
-    return line if result.official else f"{line} (unofficial)"
-
-
-def _preview(forecast: MatchupForecast) -> str:
-    ours, theirs = forecast.win_probability, 1 - forecast.win_probability - forecast.tie_probability
-    first, second = (forecast.ours, forecast.theirs)[:: 1 if ours >= theirs else -1]
-    return f"**{plain(first.team)}** over {plain(second.team)} · {percent(max(ours, theirs))}"

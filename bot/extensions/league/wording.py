@@ -85,6 +85,12 @@ def category_changes(changes: Mapping[str, float]) -> str:
     )
 
 
+def stat_line(stats: Mapping[str, float]) -> str:
+    """Points, rebounds and assists, with steals and blocks where they stand out."""
+    shown = ["pts", "reb", "ast", *(stat for stat in ("stl", "blk") if stats[stat] >= max(3, stats["minutes"] / 15))]
+    return ", ".join(f"{stats[stat]:.0f}{NO_BREAK}{stat}" for stat in shown)
+
+
 def injury_note(injury: Injury | None) -> str:
     """To end a player's row."""
     return f" · {injury_status(injury)}" if injury else ""

@@ -26,35 +26,45 @@ LEADERBOARD_ROWS = 20
 BEST_CATEGORIES = 3
 
 
-def picks_card(
-    picks: Picks,
-    values: Sequence[Value] = (),
-    graded: Sequence["Tally"] = (),
-    ungraded: date | None = None,
-    *,
-    pickem: bool = False,
-) -> Card:
-    title, footer = f"Picks for {picks.day:%A}, {day_name(picks.day, picks.day)}", freshness_note(picks.freshness)
+def picks_card(picks: Picks, values: Sequence[Value] = ()) -> Card:
+    title, footer = picks_title(picks), freshness_note(picks.freshness)
     if not picks.games:
         later = f"The next tips off {moment(picks.next_tip)}." if picks.next_tip else "None is scheduled."
         return Card(title, [f"No games are left to start today. {later}"], footer=footer)
     lines = [f"{counted(len(picks.games), 'game')} · {unit(picks.scoring, picks.baseline)} (80% range)"]
-    if stale := picks.freshness.games_overdue:
-        through = day_name(picks.freshness.box_scores_through, picks.day)
-        lines.append(f"**My box scores stop at {through}**, so these miss {counted(stale, 'game')}.")
+    lines += (stale := stale_warning(picks))
     sections = {
         "Top projections": [_top(pick, picks.baseline) for pick in picks.players],
-        "Risers": [_mover(pick, picks.baseline) for pick in picks.risers],
-        "Be wary of": [_mover(pick, picks.baseline) for pick in picks.wary],
+        "Risers": [mover_line(pick, picks.baseline) for pick in picks.risers],
+        "Be wary of": [mover_line(pick, picks.baseline) for pick in picks.wary],
         f"Best value on {values[0].site}" if values else "Best value": [value_line(value) for value in values],
-        "Likely winners" + (": pick yours below" if pickem else ""): [_winner(game) for game in picks.games],
+        "Likely winners": [_winner(game) for game in picks.games],
     }
-    for tally in graded:
-        heading = f"How {day_name(tally.day, picks.day)} went" + (", so far" if tally.waiting else "")
-        sections[heading] = _grades([tally], "A later post will finish this.")
-    if ungraded:
-        sections[f"How {day_name(ungraded, picks.day)} went"] = ["The box scores are not in yet."]
     return Card(title, lines, sections, footer + value_note(picks.baseline), Tone.WARNING if stale else Tone.PLAIN)
+
+
+def picks_title(picks: Picks) -> str:
+    return f"Picks for {picks.day:%A}, {day_name(picks.day, picks.day)}"
+
+
+def stale_warning(picks: Picks) -> list[str]:
+    through, missing = day_name(picks.freshness.box_scores_through, picks.day), picks.freshness.games_overdue
+    return [f"**My box scores stop at {through}**, so these miss {counted(missing, 'game')}."] if missing else []
+
+
+def short_line(pick: PlayerPick, baseline: float | None, holder: str | None = None) -> str:
+    """With his fantasy team in place of his opponent, if he has one."""
+    where = f"· {plain(holder)}" if holder else versus(pick.game)
+    return f"**{score_text(pick.mean, baseline)}** {plain(pick.player)} {where}{_doubt(pick)}"
+
+
+def grade_sections(graded: Sequence["Tally"], today: date) -> dict[str, list[str]]:
+    return {
+        f"How {day_name(tally.day, today)} went" + (", so far" if tally.waiting else ""): _grades(
+            [tally], "A later post will finish this."
+        )
+        for tally in graded
+    }
 
 
 def record_card(days: Sequence["Tally"], period: str, freshness: Freshness) -> Card:
@@ -83,7 +93,7 @@ def leaderboard_card(table: Sequence["Standing"], period: str, user_id: int, fre
             name = plain(standing.name) + (" (the bot)" if standing.user_id is None else "")
             record = f"{standing.right}–{standing.picked - standing.right} ({standing.right / standing.picked:.0%})"
             lines.append(f"**{scores.index(scores[row]) + 1}.** {name} · {record}")
-    nothing = ["No picks are graded yet. Pick winners with the buttons under the daily post."]
+    nothing = ["No picks are graded yet. Pick winners with the Pick'em button under the daily post."]
     return Card(f"Pick'em, {period}", lines or nothing, footer=f"For fun only · {freshness_note(freshness)}")
 
 
@@ -102,7 +112,7 @@ def _doubt(pick: PlayerPick) -> str:
     return f" · {percent(pick.play_probability)} to play" if pick.injury or pick.play_probability < 0.8 else ""
 
 
-def _mover(pick: PlayerPick, baseline: float | None) -> str:
+def mover_line(pick: PlayerPick, baseline: float | None) -> str:
     reason = injury_status(pick.injury) + _doubt(pick) if pick.injury else plain(pick.reason)
     average = score_text(pick.average or 0, baseline)
     return f"{_projection(pick, baseline)}\n↳ avg {average}" + (f" · {reason}" if reason else "")

@@ -28,6 +28,16 @@ T = TypeVar("T")
 Period = Literal["this season", "last 7 days", "last 30 days", "all time"]
 
 
+def tonights_card(interaction: Interaction, forecast: Forecast, scoring: str | None = None) -> Card:
+    values = []
+    # The picks are worth giving without the server's salaries.
+    with suppress(NotReadyError):
+        values = interaction.client.database.read_promptly(
+            lambda session: value_picks(session, interaction.guild_id or 0, forecast)
+        )
+    return picks_card(picks_tonight(forecast, command_scoring(interaction, forecast, scoring)), values)
+
+
 class PicksCommands(Cog):
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -36,16 +46,7 @@ class PicksCommands(Cog):
     @app_commands.describe(scoring="By default, your league's or this server's")
     @app_commands.choices(scoring=MEASURE_CHOICES)
     async def picks(self, interaction: Interaction, scoring: str | None = None) -> None:
-        def card(forecast: Forecast) -> Card:
-            values = []
-            # The picks are worth giving without the server's salaries.
-            with suppress(NotReadyError):
-                values = self._database.read_promptly(
-                    lambda session: value_picks(session, interaction.guild_id or 0, forecast)
-                )
-            return picks_card(picks_tonight(forecast, command_scoring(interaction, forecast, scoring)), values)
-
-        await answer(interaction, card)
+        await answer(interaction, lambda forecast: tonights_card(interaction, forecast, scoring))
 
     @app_commands.command(description="How the picks that I posted here have done")
     @app_commands.guild_only()

@@ -65,7 +65,13 @@ def pick_winner(
     if not insert_if_new(session, MemberPick, **member, game_id=game.game_id, name=name, **choice):
         changed = update(MemberPick).filter_by(**member, game_id=game.game_id).where(MemberPick.team_id != team_id)
         session.execute(changed.values(**choice))
-    return {pick.game_id: pick.team_id for pick in session.scalars(select(MemberPick).filter_by(**member))}
+    return member_picks(session, game.guild_id, game.day, user_id)
+
+
+def member_picks(session: Session, guild_id: int, day: date, user_id: int) -> dict[int, int]:
+    """The team picked, by game."""
+    picks = select(MemberPick).filter_by(guild_id=guild_id, day=day, user_id=user_id)
+    return {pick.game_id: pick.team_id for pick in session.scalars(picks)}
 
 
 def standings(session: Session, guild_id: int, since: date) -> list[Standing]:

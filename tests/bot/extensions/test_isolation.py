@@ -11,7 +11,7 @@ from sqlalchemy import event, update
 
 from bot.app.state import database as database_module
 from bot.app.state.schema import LeagueLink, Server
-from bot.extensions.league import posts as league_posts
+from bot.extensions.league import post_targets
 from bot.extensions.lineups import commands as lineup_commands
 from engine.core.errors import NotReadyError
 from tests.bot.conftest import said, text_of
@@ -124,7 +124,7 @@ async def test_one_leagues_trouble_stops_no_other_servers_post(world, rivals, lo
     await world.bot.posts.refresh_news()
     await other.ask("league show")
     if fault == "hang":
-        monkeypatch.setattr(league_posts, "STALL_SECONDS", 0.3)
+        monkeypatch.setattr(post_targets, "STALL_SECONDS", 0.3)
         loopback.routes[SETTINGS_PATH] = Response(hang=True)
     else:
         with world.bot.database.session() as session:

@@ -14,7 +14,7 @@ from bot.app.state.database import Database
 from bot.app.state.schema import PostedPlayer
 from bot.app.state.servers import stored_server
 from bot.cards.words import moment
-from bot.extensions.picks.cards import picks_card, record_card
+from bot.extensions.picks.cards import grade_sections, record_card
 from bot.extensions.picks.next_picks import next_picks_line
 from bot.extensions.picks.pickem import pick_winner, posted_games, standings
 from bot.extensions.picks.posted_picks import grade, mark_posted, picks_key, store_picks, take_unreported, tallies
@@ -58,11 +58,11 @@ def test_late_box_scores_are_owned_up_to_and_finished_by_a_post_that_arrives(ses
     def post(days_later, games, arrives=True):
         day = TODAY + days_later * DAY
         grade(session, 1, after(snapshot, games))
-        card = picks_card(picks, (), *take_unreported(session, 1, day))
+        sections = grade_sections(take_unreported(session, 1, day)[0], day)
         store_picks(session, 1, replace(picks, day=day, players=[], risers=[], wary=[], games=[]), DRAFTKINGS)
         if arrives:
             mark_posted(session, 1, picks_key(day))
-        return {heading: " ".join(lines) for heading, lines in card.sections.items() if "Jan 15" in heading}
+        return {heading: " ".join(lines) for heading, lines in sections.items() if "Jan 15" in heading}
 
     def record():
         return " ".join(record_card(tallies(session, 1, TODAY), "", forecast.freshness).lines)

@@ -22,7 +22,7 @@ from bot.extensions.picks.cards import record_card
 from bot.extensions.picks.posted_picks import Tally
 from engine.advice.picks import games_tonight
 from engine.core.clock import NEW_YORK, slate_day
-from engine.domain.teams import team_code
+from engine.domain.teams import team_nickname
 from engine.evaluation.backtests.replay import Replay
 from engine.features.form import Form
 from tests.bot.conftest import running, said, text_of
@@ -36,6 +36,10 @@ LATER = post_claims.LEASE + timedelta(seconds=1)
 def rows(world, table):
     with world.bot.database.session() as session:
         return list(session.scalars(select(table)))
+
+
+async def pickem(member, post):
+    return said(await member.click(post, label="Pick'em"))
 
 
 @pytest.fixture
@@ -77,7 +81,9 @@ async def test_a_real_week_gives_one_post_a_game_day_and_the_right_grades(real):
     games = [game for game in rows(real, PostedGame) if game.day < days[-1]]
     right = [(game.home_chance >= 0.5) == (results.home_score > results.away_score)[game.game_id] for game in games]
     first = [won for game, won in zip(games, right, strict=True) if game.day == days[0]]
-    assert re.search(rf"(?s)How Feb 7 went.*Winners called: \*\*{sum(first)} of {len(first)}\*\*", text_of(posts[1]))
+    assert f"Feb 7: {sum(first)} of {len(first)} winners" in text_of(posts[1])
+    grades = text_of(await server.member.click(posts[1], label="Grades"))
+    assert re.search(rf"(?s)How Feb 7 went.*Winners called: \*\*{sum(first)} of {len(first)}\*\*.*Each pick", grades)
     record = said(await server.ask("record"))
     inside = sum(pick.p10 <= pick.actual <= pick.p90 for pick in picks if pick.actual is not None)
     assert f"**{sum(right)} of {len(right)}**" in text_of(record) and f"range: **{inside} of" in text_of(record)
@@ -100,9 +106,14 @@ async def test_a_fifteen_game_night_fits_and_every_game_can_be_picked(real):
         await real.morning(date(2025, 2, day))
     post = server.posts("Picks")[-1]
     assert "15 games" in text_of(post) and "Cut short" not in text_of(post) and len(post.embeds[0]) <= WHOLE
-    rest = said(await server.member.click(post, label="7 more games"))
-    last = rest.components[-1]["components"][-1]
-    assert f"You picked {last['label']}" in text_of(await server.member.click(rest, custom_id=last["custom_id"]))
+    card = await pickem(server.member, post)
+    for left in (11, 7, 3):
+        card = said(await server.member.click(card, label=f"Later games ({left})"))
+    last = card.components[2]["components"][-1]
+    card = said(await server.member.click(card, custom_id=last["custom_id"]))
+    chosen = [one["label"] for row in card.components for one in row["components"] if one["style"] == 3]
+    assert "1 of 15 picked" in text_of(card) and chosen == [f"✓ {last['label']}"]
+    assert len([one for one in server.channel.history(viewer=server.member) if "Pick'em, " in text_of(one)]) == 1
 
 
 async def test_a_postponed_game_is_void_for_everyone(real):
@@ -111,7 +122,10 @@ async def test_a_postponed_game_is_void_for_everyone(real):
     await real.morning(date(2025, 2, 10))
     top = max(rows(real, PostedPlayer), key=lambda pick: pick.mean)
     game = next(game for game in rows(real, PostedGame) if game.game_id == top.game_id)
-    await server.member.click(server.posts("Picks")[0], custom_id=f"pick:{game.day}:{game.game_id}:{game.home_id}")
+    card = await pickem(server.member, server.posts("Picks")[0])
+    while team_nickname(game.home_id) not in text_of(card):
+        card = said(await server.member.click(card, custom_id=card.components[-1]["components"][-1]["custom_id"]))
+    assert "1 of" in text_of(await server.member.click(card, label=team_nickname(game.home_id)))
     games, box = real.history.games.copy(), real.history.box
     games.loc[games.game_id == game.game_id, "status"] = "postponed"
     await real.morning(date(2025, 2, 11), replace(real.history, games=games, box=box[box.game_id != game.game_id]))
@@ -131,11 +145,13 @@ async def test_pickem_survives_a_restart_closes_at_tip_off_and_ranks_everyone(re
         (results.home_id.where(won, results.away_id))
         for won in (results.home_score > results.away_score, results.home_score < results.away_score)
     )
+    card, admins = await pickem(server.member, post), await pickem(server.admin, post)
+    await real.restart()
     for team_id in (*losers, *winners):
-        await server.member.click(post, label=team_code(team_id))
-    await server.admin.click(post, label=team_code(losers.iloc[0]))
+        card = said(await server.member.click(card, label=team_nickname(team_id)))
+    await server.admin.click(admins, label=team_nickname(losers.iloc[0]))
     real.clock.now = results.tip.iloc[0].to_pydatetime()
-    assert "tipped off" in text_of(await server.admin.click(post, label=team_code(winners.iloc[0])))
+    assert "tipped off" in text_of(await server.admin.click(admins, label=team_nickname(winners.iloc[0])))
     await real.morning(date(2025, 2, 12))
     table = text_of(await server.ask("leaderboard"))
     assert (
@@ -264,7 +280,7 @@ async def test_with_the_sources_down_the_post_says_how_old_its_data_is(world, se
     await world.tick(NOW + timedelta(days=2))
     text = text_of(server.posts("Picks")[-1])
     assert "My box scores stop at Jan 14" in text and "No injury news" in text and "HTTP 503" in text
-    assert "How Jan 15 went\nThe box scores are not in yet." in text
+    assert "Jan 15: the box scores are not in yet." in text
 
 
 async def test_setup_is_for_managers_checks_permissions_and_offers_a_test(world, server):
@@ -353,7 +369,8 @@ async def test_a_member_and_a_server_can_each_be_forgotten(world, server, foreca
         await one.set_up()
         await one.ask("follow", team="BOS")
     await world.tick()
-    await server.member.click(server.posts("Picks")[0], label=games_tonight(forecast)[0].home)
+    card = await pickem(server.member, server.posts("Picks")[0])
+    await server.member.click(card, label=team_nickname(games_tonight(forecast)[0].home_id))
 
     def held(column, value):
         tables = [table for table in Base.metadata.sorted_tables if column in table.c]

@@ -4,7 +4,8 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from bot.extensions.league.standings_cards import standings_card, weekly_card
+from bot.extensions.league.recap_cards import weekly_card
+from bot.extensions.league.standings_cards import standings_card
 from engine.advice.league.standings import league_standings
 from engine.advice.league.weekly_review import weekly_review
 from engine.advice.valuation.league_forecast import LeagueForecast
@@ -97,9 +98,10 @@ def test_the_recap_gives_the_official_result_and_the_age_of_old_pastes(forecast)
     league = with_team(replace(league, periods=tuple(periods)), "0", pasted_at=forecast.now - timedelta(days=9))
     ahead = LeagueForecast(forecast, league)
     card = weekly_card(weekly_review(ahead), ahead)
-    assert card.sections["Last week"] == [
+    assert card.sections["Last week"][:3] == [
         "**Team 1** beat Team 0",
         "**Team 0** tied with Team 1, 90–80",
         "**Team 0** beat Team 1, 90–80 (unofficial)",
     ]
+    assert card.sections["Last week"][3].endswith("count)") and "host gives no result" in card.sections["Last week"][4]
     assert "1 roster pasted 9 days ago" in card.footer
