@@ -69,7 +69,7 @@ def team_code(team_id: int) -> str:
 
 
 def team_nickname(team_id: int) -> str:
-    return next((team.nickname for team in TEAMS if team.team_id == team_id), team_code(team_id))
+    return TEAMS[team_id].nickname if team_id in TEAMS else "—"
 
 
 def team_spelt(text: str) -> Team | None:

@@ -59,7 +59,8 @@ def grades_card(
     if not graded:
         return Card("How my picks went", ["The box scores are not in yet."], footer=footer)
     rows = [
-        f"**{score_text(pick.actual, baseline)}** {plain(pick.name)} · I{NO_BREAK}said{NO_BREAK}{score_text(pick.mean, baseline)}"
+        f"**{score_text(pick.actual, baseline)}** {plain(pick.name)} "
+        f"· I{NO_BREAK}said{NO_BREAK}{score_text(pick.mean, baseline)}"
         for pick in players
         if pick.actual is not None
     ]
@@ -71,7 +72,8 @@ def grades_card(
 
 def _best(night: BestLines) -> list[str]:
     return [
-        f"**{score_text(one.points, night.baseline)}** {plain(one.name)} · {plain(one.holder or '')}\n↳ {stat_line(one.stats)}"
+        f"**{score_text(one.points, night.baseline)}** {plain(one.name)} · {plain(one.holder or '')}"
+        f"\n↳ {stat_line(one.stats)}"
         for one in (line.player for line in night.lines)
     ]
 

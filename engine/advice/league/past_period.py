@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -91,8 +92,7 @@ class PastPeriod:
             for move in one.moves
             if not move.from_team and self.days and night_of(one.at) >= self.days[0]
         }
-        order = sorted(self.lineups)
-        for before, day in zip(order, order[1:], strict=False):
+        for before, day in pairwise(sorted(self.lineups)):
             held = {spot.athlete_id for roster in self.lineups[before].rosters.values() for spot in roster}
             for key, roster in self.lineups[day].rosters.items() if day in self.days else ():
                 if self.lineups[before].rosters.get(key):

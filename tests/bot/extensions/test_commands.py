@@ -135,7 +135,7 @@ async def test_a_salary_file_gives_private_lineups_and_value_picks_to_the_post(w
     assert "points per $1,000" in text_of(await server.ask("value"))
     await server.set_up()
     await world.tick()
-    assert "Best value" in text_of(server.posts("Picks")[0])
+    assert "Best value" in text_of(await server.member.click(server.posts("Picks")[0], label="All picks"))
     assert "Nobody has shared" in text_of(await (await world.add_server("Another")).ask("value"))
 
 

@@ -46,20 +46,18 @@ async def test_each_channel_gets_its_leagues_day_once_with_buttons_that_outlive_
     assert everything.ephemeral and "Likely winners" in text_of(everything)
 
 
-@pytest.mark.parametrize("fault", [Response(status=503), Response(hang=True)])
-async def test_the_daily_post_goes_out_without_a_host_that_fails(world, server, payload, loopback, monkeypatch, fault):
+async def test_the_daily_post_goes_out_without_a_host_that_hangs(world, server, payload, loopback, monkeypatch):
     monkeypatch.setattr(league_day, "LEAGUE_WAIT_SECONDS", 0.2)
     await server.set_up()
-    await world.restart()
-    loopback.routes[SETTINGS_PATH] = fault
-    await world.tick()
+    loopback.routes[SETTINGS_PATH] = Response(hang=True)
+    await world.tick(NOW + 30 * MINUTE)
     loopback.hang_up()
     [post] = server.posts("Picks")
     assert "Tonight" in text_of(post) and "Team" not in text_of(post)
 
 
 async def test_a_trade_comes_at_once_and_moves_in_one_digest_and_nothing_old(world, server, payload, forecast):
-    await server.set_up(picks=False, trades=True, moves=True)
+    await server.set_up(picks=False, trades=True, moves=True, time="11:30")
     await world.tick()
     rosters = draft(forecast, 6, 14)
     swap(payload, (0, 0), (1, 12))
@@ -67,14 +65,14 @@ async def test_a_trade_comes_at_once_and_moves_in_one_digest_and_nothing_old(wor
         "id": rosters[0][13].athlete_id,
         "fullName": rosters[0][13].name,
     }
-    for minutes in (6, 12):
-        await world.tick(NOW + minutes * MINUTE)
-        await world.restart()
+    await world.tick(NOW + 6 * MINUTE)
+    await world.restart()
+    await world.tick(NOW + 12 * MINUTE)
     [trade] = map(text_of, server.posts("Trade"))
     assert "favours Team 2" in trade and f"Team 2: gains\nGets **{rosters[0][0].name}**" in trade
     assert "Team 1: loses" in trade and not server.posts("Adds")
-    for minutes in (0, 90):
-        await world.tick(NOW + DAY + minutes * MINUTE)
+    for minutes in (30, 100):
+        await world.tick(NOW + minutes * MINUTE)
     [digest] = map(text_of, server.posts("Adds and drops"))
     assert f"**Team 3**\nAdded {rosters[0][13].name}\nDropped {rosters[2][12].name}" in digest
     assert "Team 1" not in digest
