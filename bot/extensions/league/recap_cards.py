@@ -74,7 +74,7 @@ def _awards(weekly: Weekly, rules: LeagueRules) -> list[str]:
     if rules.scoring and scored:
         top, points, _ = max(scored, key=lambda one: one[1])
         lines.append(f"**Top score:** {plain(top.winner)},{NO_BREAK}{points:g}")
-    if len(decided) > 1:
+    if decided and decided[0][1] - decided[0][2] < decided[-1][1] - decided[-1][2]:
         for award, (result, won, lost) in (("Closest call", decided[0]), ("Biggest win", decided[-1])):
             lines.append(f"**{award}:** {plain(result.winner)},{NO_BREAK}{margin(won, lost)}")
     for award, player in (("Player of the week", weekly.best_player), ("Best pickup", weekly.best_pickup)):

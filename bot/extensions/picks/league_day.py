@@ -16,7 +16,7 @@ from engine.advice.valuation.category_value import scoring_for
 from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.domain.league import League
 
-# After this long the post goes out without its league.
+# After waiting this long for a host, the post goes out without its league.
 LEAGUE_WAIT_SECONDS = 10.0
 LINES, LINES_SEARCHED, MATCHUPS = 3, 60, 2
 # A matchup is close while its favourite's chance is under this.
@@ -38,17 +38,13 @@ class LeagueDay:
 
 def league_day(leagues: Leagues, post_round: PostRound, target: Target) -> LeagueDay | None:
     """None if the league is empty, over, or cannot be read in time."""
-    reading = _readers.submit(_read, leagues, post_round, target)
-    if wait([reading], LEAGUE_WAIT_SECONDS).done:
-        return reading.result()
-    reading.cancel()
-    return None
-
-
-def _read(leagues: Leagues, post_round: PostRound, target: Target) -> LeagueDay | None:
     forecast, yesterday = post_round.forecast, post_round.forecast.today - timedelta(days=1)
+    reading = _readers.submit(target.read, leagues, forecast)
+    if not wait([reading], LEAGUE_WAIT_SECONDS).done:
+        reading.cancel()
+        return None
     with failing_alone(post_round, target.server):
-        league = target.read(leagues, forecast)
+        league = reading.result()
         if league.finished or not league.owners:
             return None
         with leagues.database.session() as session:
