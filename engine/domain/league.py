@@ -41,6 +41,11 @@ class Rostered:
         return cls(player.name, player.athlete_id, positions_in(player.position))
 
     @property
+    def may_start(self) -> bool:
+        """He is starting, or is on a list of names, which does not say who is on the bench."""
+        return self.starting or not self.slot
+
+    @property
     def starting(self) -> bool:
         return self.slot not in (None, BENCH, INJURED, TAXI)
 

@@ -91,7 +91,5 @@ def _project(forecast: Forecast, states: Iterable[GameState]) -> Expectation:
         # A long game is still on after it has left the coming ones.
         sides = slate_games(pd.concat([snapshot.games, games_table(news.games)]).drop_duplicates("game_id"))
     slate = dressed.merge(sides[GAME_COLUMNS], how="left", on=["game_id", "team_id"])
-    # A box score also lists injured players, to fill its places.
     out = slate.athlete_id.isin([who for who, injury in news.injuries.items() if injury.status == Status.OUT])
-    slate["availability"] = (slate.starter | ~out).astype(float)
-    return pregame_forecast(snapshot.player_model, with_newcomers(snapshot.form, news), slate)
+    return pregame_forecast(snapshot.player_model, with_newcomers(snapshot.form, news), slate, out.to_numpy())

@@ -6,7 +6,6 @@ week's are the start of the season's. Rows are the projection table's, and days 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import partial
 
 import numpy as np
@@ -20,7 +19,6 @@ from engine.forecast.typical_games import draw_games
 from engine.models.player.distribution import DRAWS
 from engine.simulation.copula import TeamInGame, draw_scores, pick_donors
 from engine.simulation.games import draw_plays, grid_for, level_scores
-from engine.simulation.in_progress import rest_of_game
 
 # A player's first games take 64 kB and 6 kB for each, so these hold the cache under 36 MB.
 PLAYERS_KEPT, GAMES_KEPT = 300, 8
@@ -61,9 +59,9 @@ class _FirstGames:
     level: np.ndarray
 
 
-def draw_player(forecast: Forecast, row: int, days: range, since: datetime | None = None) -> PlayerDraws:
-    """With `since`, a game that had begun by then has only what came after: add the score as it stood at that time."""
-    ahead, athlete_id = rest_of_season(forecast), forecast.projections.rows[row].athlete_id
+def draw_player(forecast: Forecast, row: int, days: range) -> PlayerDraws:
+    """A game in progress is drawn whole: `engine.forecast.live_lines` draws it from where it stands."""
+    ahead = rest_of_season(forecast)
     schedule = np.flatnonzero(np.isfinite(ahead.tips[row, : max(0, days.stop)]))
     asked = schedule >= days.start
     kept = forecast.derived.get_or_make((_FirstGames, ahead.today), lambda: Cache(PLAYERS_KEPT))
@@ -73,8 +71,6 @@ def draw_player(forecast: Forecast, row: int, days: range, since: datetime | Non
     sizes = DRAFTKINGS.weighted(ahead.stat_lines[row, schedule]) / max(0.1, DRAFTKINGS.weighted(ahead.mean_lines[row]))
     sizes[:1] = 1
     lines = first.stat_lines.take(first.donors[asked], axis=0)
-    for game, tip in enumerate(ahead.tips[row, schedule[asked]]):
-        lines[game] = rest_of_game(lines[game], tip, since, athlete_id) if since else lines[game]
     weights = first.plays[asked] * first.level * sizes[asked, None].astype(np.float32)
     return PlayerDraws(schedule[asked], first.plays[asked], lines, weights)
 
@@ -85,16 +81,15 @@ def draw_totals(
     days: range,
     scorings: Sequence[Scoring],
     starts: np.ndarray | None = None,
-    since: datetime | None = None,
 ) -> np.ndarray:
     """[draw, row, scoring]: totals over these days, such as of a league's `Measures.scorings`.
 
-    `starts` is [row, day of `days`]: how much of each game counts, by default all. `since` is as in `draw_player`.
+    `starts` is [row, day of `days`]: how much of each game counts, by default all.
     """
     totals = np.zeros((len(rows), DRAWS, len(scorings)), np.float32)
     starts = np.ones((len(rows), len(days))) if starts is None else starts
     for number in np.flatnonzero(starts.any(axis=1)).tolist():
-        games = draw_player(forecast, rows[number], days, since)
+        games = draw_player(forecast, rows[number], days)
         counted = starts[number, games.days - days.start].astype(np.float32)
         totals[number] = np.tensordot(counted, games.scores(scorings), 1)
     return totals.swapaxes(0, 1)

@@ -47,6 +47,24 @@ def halftime(
 
 
 @backtest.command()
+def finals(
+    seasons: Seasons,
+    out: ParquetOut,
+    lines: Annotated[bool, typer.Option(help="Use the closing spreads that were imported.")] = True,
+) -> None:
+    """Each player's final DraftKings points, after each of the first three quarters."""
+    from bot.cli.terminal.output import write_forecasts
+    from bot.cli.terminal.progress import progress_bar
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.backtests.finals import backtest_finals
+
+    years, context = parse_seasons(seasons), open_context()
+    replays = context.settings.data_dir / "replays"
+    with progress_bar() as progress:
+        write_forecasts(backtest_finals(context.history(), years, replays, progress, betting_lines=lines), out)
+
+
+@backtest.command()
 def similar(seasons: Seasons, as_json: AsJson = False) -> None:
     """What similar players suggest for a season, against "same as last season"."""
     from bot.cli.terminal.output import print_figures

@@ -1,11 +1,14 @@
 """The card for /matchup."""
 
 from bot.cards.card import Card, Tone
-from bot.cards.words import counted, percent, plain, span
+from bot.cards.words import counted, moment, percent, plain, span
 from bot.extensions.league.wording import NO_BREAK, amount, dates, league_footer
-from engine.advice.league.matchup import MatchupForecast, SideForecast
+from engine.advice.league.matchup import MatchupForecast, SideForecast, StillPlaying
 from engine.advice.valuation.league_forecast import LeagueForecast
+from engine.domain.game_state import QUARTERS
 from engine.domain.league_rules import Format
+
+MOST_PLAYING = 5
 
 
 def matchup_card(matchup: MatchupForecast, league: LeagueForecast) -> Card:
@@ -16,7 +19,10 @@ def matchup_card(matchup: MatchupForecast, league: LeagueForecast) -> Card:
         lines.insert(0, f"**Heading for {ours.mean:.1f}–{theirs.mean:.1f}** in categories")
     lines += _swing(matchup)
     if not matchup.score_known:
-        lines.append("I cannot see the score so far, so this is for the games still to come.")
+        games = "tonight's games and those" if matchup.live_at else "the games still"
+        lines.append(f"I cannot see the score so far, so this is for {games} to come.")
+    if matchup.live_at:
+        lines.append(f"Live scores as of {moment(matchup.live_at, 'R')}")
     sections = {plain(side.team): _side(side, by_category=bool(matchup.categories)) for side in (ours, theirs)}
     sections["Your chance in each"] = [
         f"**{percent(one.chance)}** {plain(one.name)} · {amount(one.name, one.ours)} to {amount(one.name, one.theirs)}"
@@ -37,4 +43,14 @@ def _swing(matchup: MatchupForecast) -> list[str]:
 
 def _side(side: SideForecast, *, by_category: bool) -> list[str]:
     finish = f"**{side.mean:.1f}** categories" if by_category else f"**{side.mean:.0f}** ({span(side.p10, side.p90)})"
-    return [f"{side.so_far:g} now, heading for {finish}", f"About {counted(side.games_left, 'game')} left"]
+    lines = [f"{side.so_far:g} now, heading for {finish}"]
+    if not side.playing:
+        return [*lines, f"About {counted(side.games_left, 'game')} left"]
+    lines.append(f"{len(side.playing)} still playing, then about {counted(side.games_left, 'game')}")
+    return lines + [_playing(one, by_category=by_category) for one in side.playing[:MOST_PLAYING]]
+
+
+def _playing(one: StillPlaying, *, by_category: bool) -> str:
+    period = f"Q{one.period}" if one.period <= QUARTERS else "OT"
+    numbers = f"{one.so_far:z.0f} → {one.heading_for:z.0f}" + (" pts" if by_category else "")
+    return f"`{period}` {plain(one.player)} · {numbers.replace(' ', NO_BREAK)}"

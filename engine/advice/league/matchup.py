@@ -1,22 +1,34 @@
 """/matchup: the rest of the period, simulated from the score so far."""
 
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 import numpy as np
 
 from engine.advice.league.period_draws import draw_luck, signs
 from engine.advice.league.started_games import draw_started_games
 from engine.advice.valuation.league_forecast import LeagueForecast
+from engine.advice.valuation.live_starters import LiveStarter
 from engine.core.errors import InputError
 from engine.domain.league import FantasyTeam, League
 from engine.domain.league_calendar import Matchup, Side
 from engine.domain.league_rules import Format
+from engine.domain.scoring import COLUMN
 from engine.forecast.current import Forecast
 from engine.forecast.points import range_80
 
 # Something that moves the chance by less than this is not worth naming.
 _LEAST_SWING = 0.05
 _MOST_SWING_CATEGORIES = 2
+
+
+@dataclass(frozen=True)
+class StillPlaying:
+    player: str
+    period: int
+    # Fantasy points; in a category league, points scored.
+    so_far: float
+    heading_for: float
 
 
 @dataclass(frozen=True)
@@ -29,6 +41,8 @@ class SideForecast:
     p90: float
     # Starts to expect from the players whom it has now.
     games_left: int
+    # Starters whose games are on, the one with most to come first.
+    playing: list[StillPlaying]
 
 
 @dataclass(frozen=True)
@@ -60,6 +74,8 @@ class MatchupForecast:
     swing_player: SwingPlayer | None
     # False where the period has begun and only the games still to come are counted.
     score_known: bool
+    # When the oldest live box score that this counts was fetched; None if it counts none.
+    live_at: datetime | None
 
 
 def league_for_matchup(
@@ -102,10 +118,10 @@ def forecast_matchup(league: LeagueForecast, team: FantasyTeam, opponent: Fantas
     leads = signs(measures, measures.margins(totals[0], totals[1]) + (luck[0] - luck[1]))
     result = leads.sum(axis=-1)
 
-    scores = [league.sides.get(one.key, Side(one.key)) for one in teams]
-    so_far, finals, categories = [score.points for score in scores], (totals + luck[..., :1])[..., 0], []
+    scores = [_score_now(league, one) for one in teams]
+    so_far, finals, categories = [round(float(score[0]), 2) for score in scores], (totals + luck[..., :1])[..., 0], []
     if league.rules.categories:
-        now = signs(measures, measures.margins(*(measures.from_score(0, score.totals) for score in scores)))
+        now = signs(measures, measures.margins(*scores))
         so_far = [float((now == sign).sum()) for sign in (1, -1)]
         finals = np.stack([(leads == sign).sum(axis=-1) for sign in (1, -1)])
         numbers_by_category = np.vstack([(leads.mean(axis=0) + 1) / 2, measures.scores(totals.mean(axis=1))])
@@ -114,7 +130,9 @@ def forecast_matchup(league: LeagueForecast, team: FantasyTeam, opponent: Fantas
             for name, own in zip(measures.categories, numbers_by_category.T.tolist(), strict=True)
         ]
     ours, theirs = (
-        SideForecast(one.name, score, float(final.mean()), low, high, _games_left(league, number))
+        SideForecast(
+            one.name, score, float(final.mean()), low, high, _games_left(league, number), _playing(league, one)
+        )
         for one, number, score, final in zip(teams, numbers, so_far, finals, strict=True)
         for low, high in [range_80(final).tolist()]
     )
@@ -127,6 +145,7 @@ def forecast_matchup(league: LeagueForecast, team: FantasyTeam, opponent: Fantas
         _swing_categories(league, leads) if categories else [],
         None if categories else _swing_player(league, league.rosters[numbers], started[..., 0], result > 0),
         _score_known(league),
+        _live_at([starter for one in teams for starter in league.live_starters(one)]),
     )
 
 
@@ -147,6 +166,29 @@ def _opponent(league: League, team: FantasyTeam) -> FantasyTeam:
 def _games_left(league: LeagueForecast, team: int) -> int:
     table, rows = league.table, league.rosters[team]
     return round(float((league.shares[team] * table.use[rows] * table.played[rows])[:, table.turns(0)].sum()))
+
+
+def _score_now(league: LeagueForecast, team: FantasyTeam) -> np.ndarray:
+    """[item]: the host's score, and what our box scores have beyond it."""
+    side = league.sides.get(team.key, Side(team.key))
+    starters = [] if league.rules.one_game_a_week else league.live_starters(team)
+    return league.measures.from_score(side.points, side.totals) + sum(starter.unscored for starter in starters)
+
+
+def _playing(league: LeagueForecast, team: FantasyTeam) -> list[StillPlaying]:
+    playing, points, names = [], COLUMN["pts"], {spot.athlete_id: spot.name for spot in team.roster}
+    for one in league.live_starters(team):
+        if one.state.under_way:
+            numbers = (
+                (one.line[points], one.final[points]) if league.rules.categories else (one.now[0], one.heading_for[0])
+            )
+            playing.append(StillPlaying(names[one.athlete_id], one.state.period, *map(float, numbers)))
+    return sorted(playing, key=lambda one: one.so_far - one.heading_for)
+
+
+def _live_at(starters: list[LiveStarter]) -> datetime | None:
+    on = [one.state.fetched_at for one in starters if one.state.under_way]
+    return min(on) if on else max((one.state.fetched_at for one in starters if one.unscored.any()), default=None)
 
 
 def _score_known(league: LeagueForecast) -> bool:

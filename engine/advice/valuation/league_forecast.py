@@ -7,12 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.advice.valuation.live_starters import LiveStarter, live_starters, polled_games
+from engine.advice.valuation.player_games import player_games
 from engine.advice.valuation.player_table import NOBODY, USUAL_CHANCE, PlayerTable, player_table
 from engine.advice.valuation.slot_shares import best_lineups, position_bits
 from engine.advice.valuation.win_chance import Totals
 from engine.domain.league import FantasyTeam, League, Rostered
 from engine.domain.league_calendar import Side, calendar_week
 from engine.domain.league_rules import POSITIONS, TAXI, Format, Lock
+from engine.domain.news import Phase
 from engine.forecast.current import Forecast
 from engine.forecast.rest_of_season import PLAYING_TIME, rest_of_season
 
@@ -169,23 +172,43 @@ class LeagueForecast:
 
     @cached_property
     def so_far(self) -> Totals:
-        """[team, period]: in the first, the host's score and the rest of its starters' games in progress."""
-        games, ahead = self.table.games, rest_of_season(self.forecast)
+        """[team, period]: in the first, the host's score and what its starters add in games that have begun."""
+        games = self.table.games
         shape = (len(self.rosters), len(self.periods))
         totals = Totals(*(np.zeros((*shape, part.shape[1])) for part in (games.mean, games.variance, games.variance)))
-        if self.league.scored_at is None or self.rules.one_game_a_week:
+        if self.rules.one_game_a_week:
             return totals
-        begun = np.where(ahead.tips[:, :2] <= self.forecast.now.timestamp(), ahead.tips[:, :2], np.nan)
-        left = np.nan_to_num(1 - (self.league.scored_at.timestamp() - begun) / PLAYING_TIME.total_seconds()).clip(0, 1)
-        left = np.append((left * ahead.chance[:, :2]).sum(axis=1), 0)
+        left = self._left_by_the_clock()
         for number, team in enumerate(self.league.teams):
-            # A list of names does not say who is on the bench.
-            rows = self.rows([spot for spot in team.roster if spot.starting or not spot.slot])
-            side = self.sides.get(team.key)
+            rows = self.rows([spot for spot in team.roster if spot.may_start])
             playing = Totals(games.mean[rows], games.variance[rows], games.with_minutes[rows]).weighted(left[rows])
-            totals.mean[number, 0] = playing.mean + (self.measures.from_score(side.points, side.totals) if side else 0)
+            playing = sum((starter.adds for starter in self.live_starters(team)), playing)
+            if self.league.scored_at and (side := self.sides.get(team.key)):
+                playing = playing.plus(self.measures.from_score(side.points, side.totals))
+            totals.mean[number, 0] = playing.mean
             totals.variance[number, 0], totals.with_minutes[number, 0] = playing.variance, playing.with_minutes
         return totals
+
+    def live_starters(self, team: FantasyTeam) -> list[LiveStarter]:
+        """Those in tonight's box scores, finished games included."""
+        return [starter for spot in team.roster if (starter := self._live.get(spot.athlete_id or 0))]
+
+    @cached_property
+    def _live(self) -> dict[int, LiveStarter]:
+        return live_starters(self.forecast, self.league, player_games(self.forecast, self.rules))
+
+    def _left_by_the_clock(self) -> np.ndarray:
+        """[row]: the share of a game that he has to come after the host's score, where we have no box score of it."""
+        ahead, scored_at = rest_of_season(self.forecast), self.league.scored_at
+        tips = ahead.tips[:, :2]
+        begun, left = tips <= self.forecast.now.timestamp(), np.zeros(tips.shape)
+        if scored_at:
+            left = np.where(begun, 1 - (scored_at.timestamp() - tips) / PLAYING_TIME.total_seconds(), 0).clip(0, 1)
+        teams = self.forecast.projections.column("team_id")[:, None]
+        for game in polled_games(self.forecast, self.league):
+            playing = (teams == game.state.home_id) | (teams == game.state.away_id)
+            left[playing & begun] = game.state.phase == Phase.SCHEDULED
+        return np.append((left * ahead.chance[:, :2]).sum(axis=1), 0)
 
     @cached_property
     def free_agent_game(self) -> Totals:
@@ -253,9 +276,11 @@ class LeagueForecast:
         if not (self.rules.one_game_a_week and table.spans):
             return table
         use, played, lines = table.use.copy(), table.played.copy(), table.lines.copy()
-        for spot in (spot for team in self.league.teams for spot in team.roster if spot.starting or not spot.slot):
+        for spot in (spot for team in self.league.teams for spot in team.roster if spot.may_start):
             row, score = self.row(spot), self.score_in_hand(spot)
             can_wait = self.rules.format == Format.LOCK_IN
+            if can_wait and (tonight := self._live.get(spot.athlete_id or 0)):
+                score = max(score or 0, float(tonight.heading_for[0]))
             if row != NOBODY and score is not None and not (can_wait and score < use[row, 0] * lines[row, 0, 0]):
                 use[row, 0], played[row, 0], lines[row, 0] = 1, 0, score
         return replace(table, use=use, played=played, lines=lines)

@@ -35,10 +35,20 @@ class PlayerGames:
     category_weights: np.ndarray
     # [row]: the best players, whom a usual league holds.
     drafted: np.ndarray
+    # [item, category]: `Measures.contributions` on a team of those.
+    contributions: np.ndarray
 
     @property
     def value_weights(self) -> np.ndarray:
         return self.category_weights.sum(axis=1)
+
+    def count(self, stat_lines: np.ndarray) -> np.ndarray:
+        """As `Measures.count`, in one product."""
+        items = stat_lines @ self.stat_weights
+        for item, scoring in enumerate(self.measures.scorings):
+            if scoring.bonuses:
+                items[..., item] += scoring.bonus(stat_lines)
+        return items
 
     def expected(self, stat_lines: np.ndarray) -> np.ndarray:
         """[row, day, item] from expected stat lines [row, day, stat]."""
@@ -69,4 +79,6 @@ def _describe(forecast: Forecast, measures: Measures) -> PlayerGames:
     variance, with_minutes = (drawn**2).mean(axis=1), (drawn * drawn[..., -1:]).mean(axis=1)
     spread = np.sqrt(margins[drafted].var(axis=0) + variance[drafted].mean(axis=0) / GAMES_A_WEEK)[:-1]
     weights = contributions / spread.clip(min=1e-3) if len(spread) > 1 else contributions
-    return PlayerGames(measures, stat_weights, bonuses, mean, margins, variance, with_minutes, weights, drafted)
+    return PlayerGames(
+        measures, stat_weights, bonuses, mean, margins, variance, with_minutes, weights, drafted, contributions
+    )

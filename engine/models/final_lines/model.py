@@ -101,9 +101,11 @@ class FinalLineModel:
         return cls(trees, *json.loads((folder / _SETTINGS_FILE).read_text()))
 
 
-def pregame_forecast(model: PlayerModel, form: Form, slate: pd.DataFrame) -> Expectation:
-    """For a slate with its starters known. `plays` allows for his `availability`."""
-    expected = model.predict(slate, slate_inputs(form, slate))
+def pregame_forecast(model: PlayerModel, form: Form, slate: pd.DataFrame, listed_out: np.ndarray) -> Expectation:
+    """For a slate of those who dressed, with its `starter`s. `listed_out` is [row], by the injury report."""
+    # A box score also lists injured players, to fill its places.
+    slate = slate.assign(availability=(slate.starter | ~listed_out).astype(float))
+    expected = model.predict_with_starters(slate, slate_inputs(form, slate.drop(columns="starter")))
     return replace(expected, plays=expected.plays * slate.availability.to_numpy())
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from engine.core.progress import Progress
-from engine.features.teammates import TeamRosters
-from engine.models.base.model import Model, load_names, save_names
+from engine.features.teammates import TeamRosters, lineup
+from engine.models.base.model import Model, check_inputs, load_names, save_names
 from engine.models.player.distribution import Distribution
 from engine.models.player.examples import Examples, Expectation
 from engine.models.player.network import NetworkModel
@@ -49,6 +49,11 @@ class PlayerModel(Model[Expectation]):
     @property
     def input_names(self) -> Sequence[str]:
         return self.names
+
+    def predict_with_starters(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> Expectation:
+        """As `predict` from the morning's `inputs`, with the slate's `starter` in place of the predicted starters."""
+        check_inputs(self.names, inputs)
+        return self._predict(slate, pd.concat([inputs, lineup(slate, inputs)], axis=1))
 
     def _predict(self, slate: pd.DataFrame, inputs: pd.DataFrame) -> Expectation:
         """The network gives the mix of stats; the blend sets the minutes and the fantasy points a minute."""

@@ -7,10 +7,10 @@ import pytest
 
 from engine.core.caching import Cache
 from engine.core.clock import NEW_YORK
-from engine.domain.scoring import COLUMN, DRAFTKINGS, SYSTEMS
+from engine.domain.scoring import DRAFTKINGS, SYSTEMS
 from engine.evaluation.backtests.ranges import PLAYERS, coverage, range_outcomes
 from engine.forecast.current import build_forecast
-from engine.forecast.rest_of_season import PLAYING_TIME, rest_of_season
+from engine.forecast.rest_of_season import rest_of_season
 from engine.simulation.absences import draw_games_played
 from engine.simulation.games import draw_next_games
 from engine.simulation.season import draw_player, draw_totals
@@ -61,19 +61,6 @@ def test_a_players_draws_are_the_same_whoever_asks(forecast):
     tonight = draw_next_games(projections, [mate, star])
     np.testing.assert_array_equal(tonight.plays[:, 1], games.plays[0])
     assert (tonight.stat_lines[:, 1] == games.stat_lines[0])[games.plays[0]].mean() > 0.999
-
-
-def test_a_game_in_progress_has_its_share_left(forecast):
-    row = forecast.projections.row_of[stars(forecast)[0].athlete_id]
-    tip = forecast.projections.rows[row].tip
-    whole, before, half, over = (
-        draw_player(forecast, row, range(1), since).stat_lines[0]
-        for since in (None, tip, tip + PLAYING_TIME / 2, tip + PLAYING_TIME)
-    )
-    np.testing.assert_array_equal(before, whole)
-    np.testing.assert_allclose(half.mean(axis=0), whole.mean(axis=0) / 2, rtol=0.03, atol=0.05)
-    assert (half <= whole).all() and (half[:, COLUMN["fgm"]] <= half[:, COLUMN["fga"]]).all()
-    assert not over.any()
 
 
 def test_drawn_totals_average_the_forecast(forecast):
