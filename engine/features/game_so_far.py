@@ -10,6 +10,7 @@ import pandas as pd
 from engine.domain.counts import FANTASY_WEIGHTS, USAGE, counts_in, stat_lines
 from engine.domain.game_state import OVERTIME_SECONDS, REGULATION_SECONDS, GameState, period_end
 from engine.domain.scoring import COLUMN
+from engine.features.rotations import minutes_by
 
 FOUL_LIMIT = 6
 REGULATION_MINUTES = REGULATION_SECONDS / 60
@@ -84,8 +85,26 @@ class GameSoFar:
         return np.bincount(self.side, values, self.side.max(initial=0) + 2)[self.side ^ opponent]
 
 
-def rest_inputs(so_far: GameSoFar, plays: np.ndarray, minutes: np.ndarray, counts: np.ndarray) -> pd.DataFrame:
-    """[row, input]. The other arguments are his pre-game chance of playing, and his minutes and counts if he does."""
+@dataclass(frozen=True)
+class Pregame:
+    """What was expected of each row at tip-off: the chance that he plays, and his minutes and counts if he does."""
+
+    plays: np.ndarray
+    minutes: np.ndarray
+    # [row, count]
+    counts: np.ndarray
+    # [row, mark]: from `usual_minutes`.
+    rotation: np.ndarray
+
+    def __getitem__(self, rows: np.ndarray | slice) -> "Pregame":
+        return Pregame(**{name: part[rows] for name, part in vars(self).items()})
+
+
+def rest_inputs(so_far: GameSoFar, before: Pregame) -> pd.DataFrame:
+    """[row, input]"""
+    plays, minutes, counts = before.plays, before.minutes, before.counts
+    usual_so_far, usual_in_all = minutes_by(before.rotation, so_far.elapsed), before.rotation[:, -1]
+    usual_share = (usual_in_all - usual_so_far) / so_far.left.clip(min=1)
     elapsed, share_left = so_far.elapsed.clip(min=0.5), so_far.left / REGULATION_MINUTES
     # What his minutes so far would have brought at his pre-game rates.
     surprise = so_far.counts - counts * (so_far.minutes / minutes)[:, None]
@@ -112,6 +131,12 @@ def rest_inputs(so_far: GameSoFar, plays: np.ndarray, minutes: np.ndarray, count
         "minutes_share": so_far.minutes / elapsed,
         "minutes_surprise": so_far.minutes - minutes * elapsed / REGULATION_MINUTES,
         "minutes_owed": (minutes - so_far.minutes) / so_far.time_to_come,
+        "usual_share_of_rest": usual_share,
+        "expected_share_of_rest": usual_share * (minutes + 3) / (usual_in_all + 3),
+        "minutes_vs_usual": so_far.minutes - usual_so_far,
+        "expected_vs_usual": minutes - usual_in_all,
+        "usual_closing_minutes": usual_in_all - before.rotation[:, -2],
+        "fantasy_points": so_far.counts @ FANTASY_WEIGHTS,
         "fouls": fouls,
         "foul_trouble": fouls - elapsed / 12,
         "points_surprise": points_surprise,

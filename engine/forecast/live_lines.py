@@ -10,12 +10,11 @@ from engine.core.caching import Cache
 from engine.domain.game_state import GameState
 from engine.domain.injuries import Status
 from engine.domain.scoring import Scoring
-from engine.features.game_so_far import GameSoFar
+from engine.features.game_so_far import GameSoFar, Pregame
 from engine.features.slate import GAME_COLUMNS, slate_games
 from engine.forecast.current import Forecast
 from engine.forecast.rosters import with_newcomers
 from engine.models.final_lines.model import FinalLineModel, pregame_forecast
-from engine.models.player.examples import Expectation
 from engine.store.tables import games_table
 
 # Enough for bonuses and spreads; means are exact.
@@ -49,10 +48,11 @@ def final_lines(forecast: Forecast, state: GameState) -> FinalLines:
     return forecast.derived.get_or_make(FinalLines, lambda: Cache(GAMES_KEPT)).get_or_make(state, make)
 
 
-def finish_game(model: FinalLineModel, state: GameState, before: Expectation) -> FinalLines:
+def finish_game(model: FinalLineModel, state: GameState, before: Pregame) -> FinalLines:
     """`before` is the pre-game forecast of each of `state.players`."""
-    rest = model.rest(GameSoFar.of([state]), before)
-    draws = model.draw(rest, DRAWS, np.random.default_rng(state.game_id))
+    so_far = GameSoFar.of([state])
+    rest = model.rest(so_far, before)
+    draws = model.draw(so_far, rest, DRAWS, np.random.default_rng(state.game_id))
     return FinalLines(state.lines + rest, state.lines[:, None] + draws)
 
 
@@ -62,11 +62,11 @@ def prepare_final_lines(forecast: Forecast) -> None:
         final_lines(forecast, state)
 
 
-def _before_tip_off(forecast: Forecast, state: GameState) -> Expectation:
+def _before_tip_off(forecast: Forecast, state: GameState) -> Pregame:
     """The player model's forecast, knowing who dressed and who started."""
     kept = forecast.derived.get_or_make(_before_tip_off, lambda: Cache(GAMES_KEPT))
 
-    def project() -> Expectation:
+    def project() -> Pregame:
         # One game costs nearly as much as all of them, so the others are projected with it.
         others = [one for one in forecast.live.values() if one.under_way and one.game_id != state.game_id]
         states = [state, *(one for one in others if one.players and not kept.get(_lineup(one)))]
@@ -82,7 +82,7 @@ def _lineup(state: GameState) -> tuple[tuple[int, int, int, bool], ...]:
     return tuple((state.game_id, player.team_id, player.athlete_id, player.starter) for player in state.players)
 
 
-def _project(forecast: Forecast, states: Iterable[GameState]) -> Expectation:
+def _project(forecast: Forecast, states: Iterable[GameState]) -> Pregame:
     snapshot, news = forecast.snapshot, forecast.news
     rows = [row for state in states for row in _lineup(state)]
     dressed = pd.DataFrame(rows, columns=["game_id", "team_id", "athlete_id", "starter"])
@@ -92,4 +92,5 @@ def _project(forecast: Forecast, states: Iterable[GameState]) -> Expectation:
         sides = slate_games(pd.concat([snapshot.games, games_table(news.games)]).drop_duplicates("game_id"))
     slate = dressed.merge(sides[GAME_COLUMNS], how="left", on=["game_id", "team_id"])
     out = slate.athlete_id.isin([who for who, injury in news.injuries.items() if injury.status == Status.OUT])
-    return pregame_forecast(snapshot.player_model, with_newcomers(snapshot.form, news), slate, out.to_numpy())
+    form, rotations = with_newcomers(snapshot.form, news), snapshot.final_line_model.rotations
+    return pregame_forecast(snapshot.player_model, form, rotations, slate, out.to_numpy())

@@ -12,6 +12,7 @@ from engine.features.form import Form
 from engine.features.slate import Knowing
 from engine.features.team_inputs import team_inputs
 from engine.models.availability.next_game import AvailabilityModel
+from engine.models.final_lines.fitting import fit_final_lines
 from engine.models.game.model import GameModel, finished_games
 from engine.models.player.examples import Examples
 from engine.models.player.first_games import FirstGamesModel
@@ -66,6 +67,7 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         GameModel.fit(finished_games(history), team_inputs(examples.slate, examples.inputs)).save(draft)
         progress("Learning who dresses", 0.87, 1)
         AvailabilityModel.fit(history.listings, form, examples.slate).save(draft)
+        fit_final_lines(history, form, model).save(draft)
         FirstGamesModel.fit(form, examples, model).save(draft)
         progress("Learning the rest of the season", 0.89, 1)
         save_season_models(history, form, draft)

@@ -55,7 +55,7 @@ class PolledGame:
 
 
 def polled_games(forecast: Forecast, league: League) -> list[PolledGame]:
-    """Those of the current period that are past their time of tip-off, and either have a box score or have yet to begin."""
+    """Those of the current period that were due to begin by now, and have a box score or are late to start."""
     period, scoreboard = league.period, {game.game_id: game for game in forecast.news.games}
     return [
         PolledGame(state, game.tip)

@@ -23,7 +23,7 @@ PERIODS = (1, 2, 3)
 def backtest_finals(
     history: History, seasons: Sequence[int], replays: Path, progress: Progress, *, betting_lines: bool = True
 ) -> pd.DataFrame:
-    """A row for each dressed player after each period. Every model is fitted before the season, and kept in `replays`."""
+    """A row for each dressed player after each period. Models are fitted before the season, and kept in `replays`."""
     with_plays = history.games.season[history.games.game_id.isin(history.player_states.game_id)]
     if missing := sorted(set(seasons) - set(with_plays)):
         raise InputError(f"Season {missing[0]} has no play-by-play. Run `sixthman sync --seasons {missing[0]}`.")

@@ -1,6 +1,7 @@
 """Past games as they stood at each stored moment, and the final-line model fitted on them."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,14 +12,14 @@ from engine.domain.injuries import Status
 from engine.domain.news import Phase
 from engine.domain.scoring import STATS
 from engine.features.form import Form
-from engine.features.game_so_far import GameSoFar
+from engine.features.game_so_far import GameSoFar, Pregame
+from engine.features.rotations import rotations
 from engine.features.slate import Knowing, past_slate
 from engine.models.final_lines.model import FinalLineModel, pregame_forecast
-from engine.models.player.examples import Expectation
 from engine.models.player.model import PlayerModel
 from engine.store.history import History
 
-FEWEST_GAMES, MOST_GAMES = 100, 2000
+FEWEST_GAMES, MOST_GAMES = 100, 1600
 _KEYS = ["game_id", "athlete_id"]
 
 
@@ -30,20 +31,22 @@ def fit_final_lines(history: History, form: Form, players: PlayerModel) -> Final
         return FinalLineModel()
     box, before = past_forecasts(history, form, players, game_ids)
     states, rows = past_states(history, box, history.player_states.seconds.unique().tolist())
-    return FinalLineModel.fit(
-        GameSoFar.of(states), before[np.concatenate(rows)], stat_lines_of(box)[np.concatenate(rows)]
-    )
+    # Neighbouring moments of a game say much the same, so half of them are enough.
+    states, rows = states[::2], rows[::2]
+    taken = np.concatenate(rows)
+    model = FinalLineModel.fit(GameSoFar.of(states), before[taken], stat_lines_of(box)[taken])
+    return replace(model, rotations=rotations(history).drop_duplicates("athlete_id", keep="last"))
 
 
 def past_forecasts(
     history: History, form: Form, players: PlayerModel, game_ids: Collection[int]
-) -> tuple[pd.DataFrame, Expectation]:
+) -> tuple[pd.DataFrame, Pregame]:
     """These games' box scores and, row for row, the forecasts at tip-off."""
     wanted = history.box.game_id.isin(game_ids)
     slate = past_slate(history, Knowing.LINEUPS)[wanted].reset_index(drop=True)
     listed = history.listings[history.listings.status == Status.OUT]
     out = pd.MultiIndex.from_frame(slate[_KEYS]).isin(pd.MultiIndex.from_frame(listed[_KEYS]))
-    return history.box[wanted].reset_index(drop=True), pregame_forecast(players, form, slate, out)
+    return history.box[wanted].reset_index(drop=True), pregame_forecast(players, form, rotations(history), slate, out)
 
 
 def past_states(
