@@ -81,6 +81,8 @@ class Injury:
     kind: Kind | None = None
     region: Region | None = None
     out_for_season: bool = False
+    # A torn ACL, Achilles or patellar tendon, which takes most of a year.
+    major_tear: bool = False
 
 
 # In each of these, the first pattern that starts a word of the reason wins.
@@ -112,6 +114,7 @@ _REGIONS = {
     Region.BACK: r"back|lumbar|spine|disc\b|neck|cervical|thoracic|rib|oblique|abdom|chest|pector|core|hernia|tailbone",
     Region.HEAD: r"head|concussion|face|facial|nasal|nose|eye|jaw|orbit|dental|mouth",
 }
+_MAJOR_TEAR = r"(?!.*partial)(?=.*\b(acl|achilles|patellar tendon)\b)(?=.*\b(tear|torn|ruptur|repair|reconstruct))"
 
 
 def injury_from(status: Status, reason: str) -> Injury:
@@ -125,7 +128,8 @@ def injury_from(status: Status, reason: str) -> Injury:
     part = re.search(rf"\b({_REGIONS[region]})\w*", text) if region else None
     ailment = part[0] if part else kind or ""
     ailment = ailment.upper() if re.fullmatch(r"\wcl", ailment) else ailment.capitalize()
-    return Injury(status, ailment[:MAX_AILMENT], cause=cause, kind=kind, region=region)
+    major_tear = bool(re.match(_MAJOR_TEAR, text))
+    return Injury(status, ailment[:MAX_AILMENT], cause=cause, kind=kind, region=region, major_tear=major_tear)
 
 
 def _first(patterns: Mapping[T, str], text: str) -> T | None:

@@ -17,6 +17,7 @@ from engine.store.tables import REGULAR_SEASON
 
 # A team with no regular-season games scheduled is judged over a whole season of ordinary ones.
 SEASON_GAMES, ORDINARY_REST = 82, 2
+MAJOR_TEAR_HEALS = np.timedelta64(240, "D")
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ def _later_games(slate: pd.DataFrame, coming: pd.DataFrame) -> pd.DataFrame:
 
 
 def _chances(snapshot: Snapshot, news: News, signed: SignedPlayers, later: pd.DataFrame) -> np.ndarray:
-    """[row of `later`]: the model's chances, with the two live facts that history lacks."""
+    """[row of `later`]: the model's chances, with the facts that history lacks or has too few of."""
     out = {who: injury for who, injury in news.injuries.items() if injury.status == Status.OUT}
     back_on = pd.to_datetime(
         later.athlete_id.map({who: hurt.back_on.date() for who, hurt in out.items() if hurt.back_on})
@@ -103,5 +104,7 @@ def _chances(snapshot: Snapshot, news: News, signed: SignedPlayers, later: pd.Da
     too_early = later.day < back_on
     inputs = with_return_date(games_ahead_inputs(signed, later), too_early.groupby(later.row).transform("sum"))
     done = later.athlete_id.isin([who for who, injury in news.injuries.items() if injury.out_for_season])
+    torn = later.athlete_id.isin([who for who, injury in out.items() if injury.major_tear])
+    healing = torn & (later.day < signed.form.played_on.to_numpy()[later.row] + MAJOR_TEAR_HEALS)
     chance = snapshot.games_ahead_model.predict(later, inputs)
-    return np.where(too_early | (done & later.scheduled), 0, chance)
+    return np.where(too_early | healing | (done & later.scheduled), 0, chance)

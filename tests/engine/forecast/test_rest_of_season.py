@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine.domain.injuries import Injury, Status
+from engine.domain.injuries import Injury, Status, injury_from
 from engine.domain.news import News, RosterSpot
 from engine.domain.scoring import COLUMN, DRAFTKINGS
 from engine.forecast.rest_of_season import rest_of_season
@@ -53,6 +53,18 @@ def test_a_return_date_is_the_earliest_and_the_chance_then_rises(forecast, healt
     assert not chance[:3].any()
     assert 0 < chance[3] < healthy.chance[row, 3] - 0.1
     assert chance[4:].max() > chance[3]
+
+
+def test_a_torn_acl_or_achilles_ends_his_season_and_a_sore_one_does_not(forecast):
+    reasons = {
+        "Left Knee; Sprain/ACL tear": False,
+        "Right Achilles; Tendon Repair": False,
+        "Left Achilles; Soreness": True,
+        "Left Knee; Partial ACL Tear": True,
+    }
+    ids = dict(zip(forecast.projections.frame.nlargest(20, "minutes").athlete_id.unique(), reasons, strict=False))
+    outlook = outlook_with(forecast, {who: injury_from(Status.OUT, reason) for who, reason in ids.items()})
+    assert {reason: outlook.chance[outlook.athlete_ids.get_loc(who)].any() for who, reason in ids.items()} == reasons
 
 
 def test_teammates_gain_for_as_long_as_a_star_is_out(forecast, healthy):
