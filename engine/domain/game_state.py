@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -13,10 +13,19 @@ from engine.domain.scoring import STATS
 QUARTERS, QUARTER_SECONDS, OVERTIME_SECONDS = 4, 720, 300
 REGULATION_SECONDS = QUARTERS * QUARTER_SECONDS
 
+Periods = TypeVar("Periods", int, np.ndarray)
 
-def period_end(period: int) -> int:
+
+def period_end(period: Periods) -> Periods:
     """Seconds of play from tip-off to the end of a period."""
-    return min(period, QUARTERS) * QUARTER_SECONDS + max(period - QUARTERS, 0) * OVERTIME_SECONDS
+    overtimes = (period > QUARTERS) * (period - QUARTERS)
+    return (period - overtimes) * QUARTER_SECONDS + overtimes * OVERTIME_SECONDS
+
+
+def period_at(seconds: np.ndarray) -> np.ndarray:
+    """The period after that many seconds of play. A break belongs to the period before it."""
+    quarter = np.ceil(seconds / QUARTER_SECONDS).clip(1, QUARTERS)
+    return (quarter + np.ceil((seconds - REGULATION_SECONDS) / OVERTIME_SECONDS).clip(min=0)).astype(int)
 
 
 class ScorePoint(NamedTuple):
@@ -66,6 +75,9 @@ class GameState:
     delayed: bool = False
     # ESPN's own chance that the home team wins, where it gives one.
     espn_home_win: float | None = None
+    # The home and away teams' points and blocks in the first half, once it is over.
+    half_score: tuple[int, int] | None = None
+    half_blocks: tuple[int, int] | None = None
 
     @property
     def margin(self) -> int:

@@ -18,6 +18,7 @@ from engine.models.availability.games_ahead import GamesAheadModel
 from engine.models.availability.next_game import AvailabilityModel
 from engine.models.final_lines.model import FinalLineModel
 from engine.models.game.model import GameModel
+from engine.models.game.wins import WinModel
 from engine.models.player.distribution import Distribution
 from engine.models.player.first_games import FirstGamesModel
 from engine.models.player.model import PlayerModel
@@ -227,6 +228,10 @@ class Snapshot:
     @cached_property
     def game_model(self) -> GameModel:
         return self._part(GameModel)
+
+    @cached_property
+    def win_model(self) -> WinModel:
+        return self._part(WinModel)
 
     @cached_property
     def published_models(self) -> PublishedModels:

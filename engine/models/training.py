@@ -14,6 +14,7 @@ from engine.features.team_inputs import team_inputs
 from engine.models.availability.next_game import AvailabilityModel
 from engine.models.final_lines.fitting import fit_final_lines
 from engine.models.game.model import GameModel, finished_games
+from engine.models.game.wins import WinModel
 from engine.models.player.examples import Examples
 from engine.models.player.first_games import FirstGamesModel
 from engine.models.player.model import PlayerModel
@@ -64,7 +65,10 @@ def train(everything: History, data_dir: Path, now: datetime, progress: Progress
         model.save(draft / PLAYER_MODEL)
         progress("Calibrating ranges", 0.85, 1)
         model.distribution(examples).save(draft)
-        GameModel.fit(finished_games(history), team_inputs(examples.slate, examples.inputs)).save(draft)
+        games, sides = finished_games(history), team_inputs(examples.slate, examples.inputs)
+        game_model = GameModel.fit(games, sides)
+        game_model.save(draft)
+        WinModel.fit(history.score_states, games.assign(pregame=game_model.margins(games, sides))).save(draft)
         progress("Learning who dresses", 0.87, 1)
         AvailabilityModel.fit(history.listings, form, examples.slate).save(draft)
         fit_final_lines(history, form, model).save(draft)

@@ -3,12 +3,13 @@
 Moments are seconds played, and each sees only the plays up to it.
 """
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
-from engine.domain.game_clock import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_SECONDS, period_at, period_end
+from engine.domain.game_state import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_SECONDS, period_at, period_end
 from engine.domain.scoring import STATS
 from engine.sources.plays import SECOND_PLAYERS_STATS, kind_matches, play_stats
 
@@ -23,6 +24,7 @@ SCORE_MOMENTS = np.union1d(
 LINE_MOMENTS = np.arange(QUARTER_SECONDS // 2, REGULATION_SECONDS, QUARTER_SECONDS // 2)
 # Longer than any game, so that a game's or a player's number and a time make one sortable value.
 _SPAN = 100_000
+_CLOCK = re.compile(r"(\d+:)?\d+(\.\d+)?")
 
 
 def score_states(plays: pd.DataFrame, moments: np.ndarray | None = None) -> pd.DataFrame:
@@ -126,7 +128,9 @@ def _events(plays: pd.DataFrame, starters: Sequence[int] | None) -> dict[str, np
 def _in_order(plays: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The plays that have a clock and a score, by game and time, with the seconds played at each and its `_order`."""
     codes, clocks = pd.factorize(plays.clock_display_value)
-    left = np.array([*map(_clock_seconds, clocks), np.nan])[codes]
+    left = np.array(
+        [*(clock_seconds(clock) if _CLOCK.fullmatch(clock) else np.nan for clock in clocks.tolist()), np.nan]
+    )[codes]
     period = plays.period_number.to_numpy(int)
     seconds = np.maximum(period_end(period) - left, period_end(period - 1))
     order = _order(seconds, period)
@@ -136,13 +140,10 @@ def _in_order(plays: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray
     return plays.iloc[rows], seconds[rows], order[rows]
 
 
-def _clock_seconds(clock: str) -> float:
+def clock_seconds(clock: str) -> float:
     """From "11:21", or "58.2" in the last minute."""
     minutes, _, seconds = clock.rpartition(":")
-    try:
-        return 60 * int(minutes or 0) + float(seconds)
-    except ValueError:
-        return np.nan
+    return 60 * int(minutes or 0) + float(seconds)
 
 
 def _order(seconds: np.ndarray, period: np.ndarray) -> np.ndarray:

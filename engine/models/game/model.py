@@ -109,6 +109,17 @@ class GameModel(Model[pd.Series]):
             np.isnan(market_margin), inputs @ self.weights_without_spread, inputs @ self.weights_with_spread
         )
 
+    def with_spread(self, pregame: np.ndarray, market_margin: np.ndarray) -> np.ndarray:
+        """[game]: our pre-game margin weighed against the market's, which is missing where there is no spread."""
+        ours, theirs = np.maximum(self.weights_with_spread[2:], (0, 1e-9))
+        return np.where(np.isnan(market_margin), pregame, (ours * pregame + theirs * market_margin) / (ours + theirs))
+
+    def margins(self, games: pd.DataFrame, sides: pd.DataFrame) -> np.ndarray:
+        """[game]: the home team's expected margin. A team that `sides`, from `team_inputs`, lacks is average."""
+        ratings = self.predict(games, sides)
+        home, away = (ratings.reindex(side_index(games, side), fill_value=0).to_numpy() for side in ("home", "away"))
+        return home - away + self.home_edge
+
     def pregame_chance(self, margin: float) -> float:
         return float(_logistic(self.pregame_slope * np.asarray(margin)))
 

@@ -8,6 +8,7 @@ import pandas as pd
 from engine.domain.news import LiveGame, Phase
 from engine.domain.scoring import STATS
 from engine.sources.espn.feeds import read_game
+from engine.sources.play_states import STATE_COLUMNS
 from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
 from engine.store.tables import BOX, COACHS_DECISION, HALVES, PLAYERS
 
@@ -47,10 +48,7 @@ class Summary:
 def read_summary(payload: Any) -> Summary:
     game = read_game(payload["header"], payload.get("pickcenter"))
     rows = pd.DataFrame(player_rows(game.game_id, payload), columns=list(BOX.columns | PLAYERS.columns))
-    plays = pd.DataFrame(
-        [_play(game.game_id, play) for play in payload.get("plays", ())],
-        columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, "play_id"],
-    )
+    plays = read_plays(game, payload)
     half_over = game.phase in (Phase.HALFTIME, Phase.FINAL) or game.period > 2
     first_half = set(plays.play_id[plays.period_number <= 2])
     chances = [row["homeWinPercentage"] for row in payload.get("winprobability", ()) if row["playId"] in first_half]
@@ -60,7 +58,7 @@ def read_summary(payload: Any) -> Summary:
         PLAYERS.conform(rows),
         plays,
         HALVES.conform(first_halves(plays)) if half_over else HALVES.empty(),
-        _half_score(payload["header"]) if half_over else None,
+        half_score(payload["header"]) if half_over else None,
         float(chances[-1]) if half_over and chances else None,
     )
 
@@ -104,16 +102,31 @@ def _number(text: str) -> float | None:
     return float(text) if text.strip("-") else None
 
 
-def _play(game_id: int, play: Any) -> dict[str, Any]:
-    participants = play.get("participants") or [{}]
+def read_plays(game: LiveGame, payload: Any) -> pd.DataFrame:
+    """In the columns of the releases' play-by-play, with `play_id`."""
+    rows = [_play(game, play) for play in payload.get("plays", ())]
+    return pd.DataFrame(rows, columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, *STATE_COLUMNS, "play_id"])
+
+
+def _play(game: LiveGame, play: Any) -> dict[str, Any]:
+    one, two, *_ = [
+        *(int(id_) if (id_ := each.get("athlete", {}).get("id")) else None for each in play.get("participants") or ()),
+        None,
+        None,
+    ]
     return {
-        "game_id": game_id,
+        "game_id": game.game_id,
         "play_id": play["id"],
         "period_number": play["period"]["number"],
         "type_text": play.get("type", {}).get("text"),
         "text": play.get("text"),
         "team_id": int(play["team"]["id"]) if "team" in play else None,
-        "athlete_id_1": participants[0].get("athlete", {}).get("id"),
+        "athlete_id_1": one,
+        "athlete_id_2": two,
+        "clock_display_value": play.get("clock", {}).get("displayValue"),
+        "home_team_id": game.home_id,
+        "home_score": play.get("homeScore"),
+        "away_score": play.get("awayScore"),
         "shooting_play": play.get("shootingPlay"),
         "scoring_play": play.get("scoringPlay"),
         "score_value": play.get("scoreValue", 0),
@@ -123,7 +136,7 @@ def _play(game_id: int, play: Any) -> dict[str, Any]:
     }
 
 
-def _half_score(header: Any) -> tuple[int, int] | None:
+def half_score(header: Any) -> tuple[int, int] | None:
     quarters = {side["homeAway"]: side.get("linescores", [])[:2] for side in header["competitions"][0]["competitors"]}
     if any(len(two) < 2 for two in quarters.values()):
         return None

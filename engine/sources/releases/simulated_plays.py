@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from engine.domain.counts import COUNTS
-from engine.domain.game_clock import REGULATION_SECONDS, period_at, period_end
+from engine.domain.game_state import REGULATION_SECONDS, period_at, period_end
 
 # Substitutions are made only between these equal stretches of a game.
 STRETCHES = 24
