@@ -15,6 +15,7 @@ from engine.core.errors import NotReadyError
 from engine.domain.scoring import DRAFTKINGS
 from engine.forecast.current import Forecast, build_forecast
 from engine.forecast.later_seasons import later_seasons
+from engine.forecast.live import prepare_win_chances
 from engine.forecast.live_lines import prepare_final_lines
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.typical_games import season_bonuses
@@ -71,6 +72,7 @@ class ForecastCache:
     def poll(self) -> None:
         """Reads the games that are needed and due, and forecasts their final lines so that no answer waits for it."""
         if self.current and self._poller.poll(self.current.news.games):
+            prepare_win_chances(self.forecast())
             prepare_final_lines(self.forecast())
 
     def trouble(self, game_ids: Iterable[int]) -> str | None:

@@ -1,21 +1,22 @@
 """/halftime: from numbers that a member types, or from the game in progress."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 
 import numpy as np
 
-from engine.core.errors import InputError
+from engine.core.errors import InputError, SourceError
+from engine.domain.game_state import GameState
 from engine.domain.news import LiveGame, Phase
 from engine.domain.teams import Team, find_team, team_code
 from engine.forecast.current import Forecast
 from engine.forecast.freshness import Freshness
+from engine.forecast.live import expected_margin, home_spread, win_chances
 from engine.forecast.projection_table import TeamGame
 from engine.forecast.schedule import AVERAGE_OPPONENT
 from engine.models.game.neighbours import Distance, gaps, maxima, nearest
-from engine.sources.espn.summary import Summary
 
 NEIGHBOURS = 5
 LARGEST_LEAD, MOST_BLOCKS = 80, 30
@@ -60,14 +61,26 @@ class Halftime:
     half_score: tuple[int, int] | None = None
     resumed: bool = False
     espn_probability: float | None = None
-    # Once play has resumed: their points now, and the period. The chances are still halftime's.
+    # While play is on: their points now, and the period. The chances and the expected margin are as of now.
     live_score: tuple[int, int] | None = None
     period: int | None = None
+    live: "LivePlay | None" = None
+
+
+@dataclass(frozen=True)
+class LivePlay:
+    seconds_left: float
+    # Whether the team has the ball; None if that is not known.
+    has_ball: bool | None
+    delayed: bool
+    age_seconds: float
+    # The seconds played and the team's chance, from tip-off until now.
+    chances: tuple[tuple[float, float], ...]
 
 
 def ask_halftime(
     forecast: Forecast,
-    fetch_summary: Callable[[int], Summary],
+    with_live_games: Callable[[Iterable[int]], Forecast],
     team_name: str,
     lead: int | None = None,
     blocks: int | None = None,
@@ -75,7 +88,10 @@ def ask_halftime(
     venue: Venue | None = None,
     distance: Distance = Distance.EUCLIDEAN,
 ) -> Halftime:
-    """With no lead, it reads the game in progress. Other missing arguments come from today's game or an average."""
+    """With no lead, it reads the game in progress. Other missing arguments come from today's game or an average.
+
+    `with_live_games` gives the forecast with those teams' games in it, as they stand.
+    """
     team, opponent = find_team(team_name), find_team(opponent_name) if opponent_name else None
     if lead is None:
         if blocks is not None:
@@ -85,7 +101,12 @@ def ask_halftime(
         if (opponent and opponent.team_id != other_id) or venue not in (None, where):
             playing = f"{'at home to' if where == Venue.HOME else 'away to'} {team_code(other_id)}"
             raise InputError(f"The {team.nickname} are playing {playing}. Give a lead to ask about another game.")
-        return live_halftime(forecast, team, fetch_summary(game.game_id), distance)
+        forecast = with_live_games([team.team_id])
+        if game.game_id not in forecast.live:
+            raise SourceError(
+                f"ESPN has not given me the {team.nickname}' game. Ask again in a minute, or give a lead."
+            )
+        return live_halftime(forecast, team, forecast.live[game.game_id], distance)
     if abs(lead) > LARGEST_LEAD:
         raise InputError(f"Give a lead between -{LARGEST_LEAD} and {LARGEST_LEAD}; a negative lead means trailing.")
     if blocks is not None and not 0 <= blocks <= MOST_BLOCKS:
@@ -116,36 +137,56 @@ def _game_in_progress(forecast: Forecast, team: Team) -> LiveGame:
     raise InputError(f"{cause} Give a lead, and blocks if you like, to ask about any halftime.")
 
 
-def _setting(game: LiveGame, team: Team) -> tuple[int, Venue]:
+def _setting(game: LiveGame | GameState, team: Team) -> tuple[int, Venue]:
     """The team's opponent and venue."""
     return (game.away_id, Venue.HOME) if game.home_id == team.team_id else (game.home_id, Venue.AWAY)
 
 
 def live_halftime(
-    forecast: Forecast, team: Team, summary: Summary, distance: Distance = Distance.EUCLIDEAN
+    forecast: Forecast, team: Team, state: GameState, distance: Distance = Distance.EUCLIDEAN
 ) -> Halftime:
-    game = summary.game
-    opponent_id, venue = _setting(game, team)
-    at_home, resumed = venue == Venue.HOME, game.phase != Phase.HALFTIME
-    score = (game.home_score, game.away_score) if at_home else (game.away_score, game.home_score)
-    if game.phase in (Phase.FINAL, Phase.POSTPONED):
-        raise InputError(f"The {team.nickname}' game is {game.phase}. Give a lead to ask about any halftime.")
-    if summary.half_score is None:
-        own, other = score
-        raise InputError(f"It is not halftime yet: the {team.nickname} have {own} to {other}. Ask again at the break.")
-    own, other = summary.half_score[:: 1 if at_home else -1]
-    counted = summary.halves.set_index("team_id").blk.astype(int).to_dict()
-    blocks = counted.get(team.team_id)
-    extra_blocks = 0 if blocks is None else blocks - counted.get(opponent_id, blocks)
-    answer = _answer(forecast, team, opponent_id, venue, own - other, blocks, extra_blocks, distance)
-    theirs = summary.home_win_at_half
-    return replace(
-        answer,
-        half_score=(own, other),
-        resumed=resumed,
-        live_score=score if resumed else None,
-        period=game.period if resumed else None,
-        espn_probability=theirs if theirs is None or at_home else 1 - theirs,
+    """At any point of a game. `lead` and `blocks` are the first half's; until it ends, `lead` is the lead now."""
+    if not state.under_way:
+        stage = "has not begun" if state.phase == Phase.SCHEDULED else f"is {state.phase}"
+        raise InputError(f"The {team.nickname}' game {stage}. Give a lead to ask about any halftime.")
+    opponent_id, venue = _setting(state, team)
+    side, playing = 1 if venue == Venue.HOME else -1, state.phase != Phase.HALFTIME
+
+    def ours(pair: tuple[int, int] | None) -> tuple[int, int] | None:
+        return pair and (pair if side == 1 else (pair[1], pair[0]))
+
+    def own_chance(home_chance: float) -> float:
+        return home_chance if side == 1 else 1 - home_chance
+
+    half, blocks = ours(state.half_score), ours(state.half_blocks)
+    lead, own_blocks = half[0] - half[1] if half else side * state.margin, blocks[0] if blocks else None
+    spread = home_spread(forecast, state)
+    seconds, home_chances = win_chances(forecast, state)
+    chances = tuple(zip(seconds.tolist(), map(own_chance, home_chances.tolist()), strict=True))
+    return Halftime(
+        team=team.name,
+        opponent=team_code(opponent_id),
+        venue=venue,
+        lead=lead,
+        blocks=own_blocks,
+        win_probability=chances[-1][1],
+        expected_margin=side * expected_margin(forecast, state),
+        pregame_probability=chances[0][1],
+        spread=None if spread is None else side * spread,
+        neighbours=_neighbours(forecast, team, lead, own_blocks, distance) if half else [],
+        freshness=forecast.freshness,
+        half_score=half,
+        resumed=playing and half is not None,
+        espn_probability=None if state.espn_home_win is None else own_chance(state.espn_home_win),
+        live_score=ours((state.home_score, state.away_score)) if playing else None,
+        period=state.period if playing else None,
+        live=LivePlay(
+            state.seconds_left,
+            state.possession == side if state.possession else None,
+            state.delayed,
+            max((forecast.now - state.fetched_at).total_seconds(), 0),
+            chances,
+        ),
     )
 
 

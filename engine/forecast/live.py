@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.caching import Cache
-from engine.domain.game_state import GameState, ScorePoint
+from engine.domain.game_state import REGULATION_SECONDS, GameState, ScorePoint
 from engine.domain.news import Phase
 from engine.features.inputs import slate_inputs
 from engine.features.team_inputs import team_inputs
@@ -30,6 +30,15 @@ def win_chances(forecast: Forecast, state: GameState) -> tuple[np.ndarray, np.nd
     earlier = [point for point in state.history if 0 < point.seconds < state.seconds_played]
     points = [ScorePoint(0, 0, 0), *earlier, _now(state)]
     return np.array([point.seconds for point in points]), _chances(forecast, state, points)
+
+
+def expected_margin(forecast: Forecast, state: GameState) -> float:
+    """The home team's final margin: the pre-game one, plus the share of the surprise so far that tends to last."""
+    halves_left = max(REGULATION_SECONDS - state.seconds_played, 0) / (REGULATION_SECONDS / 2)
+    lead_kept = forecast.snapshot.game_model.weights_without_spread[0]
+    pregame = margin_before_tip_off(forecast, state)
+    surprise = state.margin - pregame * (1 - halves_left / 2)
+    return pregame + surprise * (1 - (1 - lead_kept) * min(halves_left, 1))
 
 
 def margin_before_tip_off(forecast: Forecast, state: GameState) -> float:

@@ -4,18 +4,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from engine.core.caching import Cache
 from engine.domain.game_state import GameState
-from engine.domain.injuries import Status
 from engine.domain.scoring import Scoring
 from engine.features.game_so_far import GameSoFar, Pregame
-from engine.features.slate import GAME_COLUMNS, slate_games
 from engine.forecast.current import Forecast
+from engine.forecast.dressed import dressed_slate, lineup
 from engine.forecast.rosters import with_newcomers
 from engine.models.final_lines.model import FinalLineModel, pregame_forecast
-from engine.store.tables import games_table
 
 # Enough for bonuses and spreads; means are exact.
 DRAWS = 200
@@ -69,28 +66,17 @@ def _before_tip_off(forecast: Forecast, state: GameState) -> Pregame:
     def project() -> Pregame:
         # One game costs nearly as much as all of them, so the others are projected with it.
         others = [one for one in forecast.live.values() if one.under_way and one.game_id != state.game_id]
-        states = [state, *(one for one in others if one.players and not kept.get(_lineup(one)))]
+        states = [state, *(one for one in others if one.players and not kept.get(lineup(one)))]
         expected, ends = _project(forecast, states), np.cumsum([len(one.players) for one in states])
         for one, start, end in zip(states[1:], ends, ends[1:], strict=False):
-            kept.put(_lineup(one), expected[start:end])
+            kept.put(lineup(one), expected[start:end])
         return expected[: ends[0]]
 
-    return kept.get_or_make(_lineup(state), project)
-
-
-def _lineup(state: GameState) -> tuple[tuple[int, int, int, bool], ...]:
-    return tuple((state.game_id, player.team_id, player.athlete_id, player.starter) for player in state.players)
+    return kept.get_or_make(lineup(state), project)
 
 
 def _project(forecast: Forecast, states: Iterable[GameState]) -> Pregame:
     snapshot, news = forecast.snapshot, forecast.news
-    rows = [row for state in states for row in _lineup(state)]
-    dressed = pd.DataFrame(rows, columns=["game_id", "team_id", "athlete_id", "starter"])
-    sides = forecast.coming
-    if not dressed.game_id.isin(sides.game_id).all():
-        # A long game is still on after it has left the coming ones.
-        sides = slate_games(pd.concat([snapshot.games, games_table(news.games)]).drop_duplicates("game_id"))
-    slate = dressed.merge(sides[GAME_COLUMNS], how="left", on=["game_id", "team_id"])
-    out = slate.athlete_id.isin([who for who, injury in news.injuries.items() if injury.status == Status.OUT])
+    slate, out = dressed_slate(forecast, states)
     form, rotations = with_newcomers(snapshot.form, news), snapshot.final_line_model.rotations
     return pregame_forecast(snapshot.player_model, form, rotations, slate, out.to_numpy())

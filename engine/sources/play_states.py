@@ -4,7 +4,6 @@ Moments are seconds played, and each sees only the plays up to it.
 """
 
 import re
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -46,14 +45,16 @@ def score_states(plays: pd.DataFrame, moments: np.ndarray | None = None) -> pd.D
     return pd.DataFrame(scores | {"seconds": at, "possession": possession})
 
 
-def player_states(
-    plays: pd.DataFrame, moments: np.ndarray | None = None, starters: Sequence[int] | None = None
-) -> pd.DataFrame:
-    """The columns of PLAYER_STATES for everyone who has come on, at each of `moments`, or else after the last play.
+def last_exits(plays: pd.DataFrame) -> dict[int, float]:
+    """By player, the second at which he was last taken off, in the plays of one game."""
+    seconds, going = _seconds_played(plays), plays.athlete_id_2.to_numpy(float, na_value=np.nan)
+    swaps = kind_matches(plays, "substitution") & ~np.isnan(seconds + going)
+    return {int(who): at for at, who in sorted(zip(seconds[swaps].tolist(), going[swaps].tolist(), strict=True))}
 
-    `starters` are those of a single game. Without them, a starter is one who is seen before he is sent on.
-    """
-    events = _events(plays, starters)
+
+def player_states(plays: pd.DataFrame, moments: np.ndarray) -> pd.DataFrame:
+    """The columns of PLAYER_STATES at each of `moments`, for everyone who has come on by then."""
+    events = _events(plays)
     who, seconds, period, change = (events[name] for name in ("who", "seconds", "period", "change"))
     first = np.diff(who, prepend=-1) != 0
     new_period = first | (np.diff(period, prepend=0) != 0)
@@ -65,15 +66,11 @@ def player_states(
     unannounced = ~was_on & new_period & (change <= 0)
     stint = np.where(was_on, until - before, np.where(unannounced, seconds - period_end(period - 1), 0))
 
-    if moments is None:
-        rows = np.flatnonzero(np.diff(who, append=-1))
-        at = np.full(len(rows), events["now"].max(initial=0))
-    else:
-        players, at = np.repeat(who[first], len(moments)), np.tile(moments, first.sum())
-        places = who * _SPAN + _order(seconds, period)
-        rows = np.searchsorted(places, players * _SPAN + _order(at, period_at(at)), side="right") - 1
-        come_on = (rows >= 0) & (who[rows] == players)
-        rows, at = rows[come_on], at[come_on]
+    players, at = np.repeat(who[first], len(moments)), np.tile(moments, first.sum())
+    places = who * _SPAN + _order(seconds, period)
+    rows = np.searchsorted(places, players * _SPAN + _order(at, period_at(at)), side="right") - 1
+    come_on = (rows >= 0) & (who[rows] == players)
+    rows, at = rows[come_on], at[come_on]
     start = _latest(first)[rows]
 
     def so_far(values: np.ndarray) -> np.ndarray:
@@ -88,10 +85,10 @@ def player_states(
     )
 
 
-def _events(plays: pd.DataFrame, starters: Sequence[int] | None) -> dict[str, np.ndarray]:
+def _events(plays: pd.DataFrame) -> dict[str, np.ndarray]:
     """[event] arrays, by player and then time: his stats in a play, and `change`, 1 as he comes on or -1 as he leaves.
 
-    `who` numbers each player in each game. `now` alone is [play]: the seconds played at each.
+    `who` numbers each player in each game.
     """
     plays, seconds, _ = _in_order(plays)
     stats, swap = play_stats(plays), kind_matches(plays, "substitution")
@@ -104,14 +101,11 @@ def _events(plays: pd.DataFrame, starters: Sequence[int] | None) -> dict[str, np
     play, is_main = np.r_[mains, helpers], np.arange(len(mains) + len(helpers)) < len(mains)
     athlete, change = np.r_[one[mains], two[helpers]].astype("int64"), swap[play] * np.where(is_main, 1, -1)
 
-    if starters is None:
-        order = np.lexsort((play, athlete, game[play]))
-        firsts = order[_differs(game[play][order], athlete[order])]
-        started = firsts[(change[firsts] <= 0) & (seconds[play[firsts]] <= QUARTER_SECONDS)]
-        opening_games, opening = game[play[started]], athlete[started]
-    else:
-        opening = np.array(starters if len(plays) else (), dtype="int64")
-        opening_games = np.repeat(game[:1], len(opening))
+    # A starter is one who is seen in the first quarter before he is sent on.
+    order = np.lexsort((play, athlete, game[play]))
+    firsts = order[_differs(game[play][order], athlete[order])]
+    started = firsts[(change[firsts] <= 0) & (seconds[play[firsts]] <= QUARTER_SECONDS)]
+    opening_games, opening = game[play[started]], athlete[started]
     zeros = np.zeros(len(opening), dtype=np.int8)
     events = {
         "game_id": np.r_[opening_games, game[play]],
@@ -122,22 +116,27 @@ def _events(plays: pd.DataFrame, starters: Sequence[int] | None) -> dict[str, np
     } | {stat: np.r_[zeros, stats[stat][play] * (is_main != (stat in SECOND_PLAYERS_STATS))] for stat in STATS[1:]}
     order = np.lexsort((np.r_[zeros - 1, play], events["athlete_id"], events["game_id"]))
     events = {name: values[order] for name, values in events.items()}
-    return events | {"who": np.cumsum(_differs(events["game_id"], events["athlete_id"])), "now": seconds}
+    return events | {"who": np.cumsum(_differs(events["game_id"], events["athlete_id"]))}
 
 
 def _in_order(plays: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray]:
     """The plays that have a clock and a score, by game and time, with the seconds played at each and its `_order`."""
-    codes, clocks = pd.factorize(plays.clock_display_value)
-    left = np.array(
-        [*(clock_seconds(clock) if _CLOCK.fullmatch(clock) else np.nan for clock in clocks.tolist()), np.nan]
-    )[codes]
-    period = plays.period_number.to_numpy(int)
-    seconds = np.maximum(period_end(period) - left, period_end(period - 1))
-    order = _order(seconds, period)
+    seconds = _seconds_played(plays)
+    order = _order(seconds, plays.period_number.to_numpy(int))
     rows = np.lexsort((order, plays.game_id.to_numpy()))
     known = ~np.isnan(seconds) & plays.home_score.notna().to_numpy() & plays.away_score.notna().to_numpy()
     rows = rows[known[rows]]
-    return plays.iloc[rows], seconds[rows], order[rows]
+    return plays.take(rows), seconds[rows], order[rows]
+
+
+def _seconds_played(plays: pd.DataFrame) -> np.ndarray:
+    """[play]: missing where the clock cannot be read."""
+    codes, clocks = plays.clock_display_value.array.factorize()
+    left = np.array(
+        [*(clock_seconds(clock) if _CLOCK.fullmatch(clock) else np.nan for clock in clocks.tolist()), np.nan]
+    )
+    period = plays.period_number.to_numpy(int)
+    return np.maximum(period_end(period) - left[codes], period_end(period - 1))
 
 
 def clock_seconds(clock: str) -> float:

@@ -59,11 +59,17 @@ def play_stats(plays: pd.DataFrame) -> dict[str, np.ndarray]:
         "dreb": by_player & kind_matches(plays, "defensive rebound"),
         "ast": made & text.str.contains(r"\bassist").to_numpy(),
         "stl": turnover & text.str.contains(r"\bsteal|\bstolen").to_numpy(),
-        "blk": shot & ~made & text.str.contains(r"\bblock").to_numpy(),
+        "blk": shot & blocked_shots(plays),
         "tov": by_player & turnover,
         "pf": by_player & foul & ~turnover & ~free_throw,
     }
     return {stat: values.astype(np.int8) for stat, values in stats.items()}
+
+
+def blocked_shots(plays: pd.DataFrame) -> np.ndarray:
+    """[play]: whether it is a shot that the other team blocked."""
+    made, shooting = (plays[column].to_numpy(bool, na_value=False) for column in ("scoring_play", "shooting_play"))
+    return shooting & ~made & plays.text.astype("str").str.contains(r"\bblock", case=False).to_numpy()
 
 
 def kind_matches(plays: pd.DataFrame, pattern: str) -> np.ndarray:

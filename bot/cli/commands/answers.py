@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from bot.cli.terminal.options import AsJson, ChartOut, ScoringName
-from bot.cli.terminal.session import open_context, open_forecast
+from bot.cli.terminal.session import open_context, open_forecast, with_live_games
 from engine.core.errors import InputError
 
 commands = typer.Typer()
@@ -82,9 +82,10 @@ def halftime(
     opponent: str | None = None,
     venue: Annotated[Literal["home", "away", "neutral"] | None, typer.Option(case_sensitive=False)] = None,
     distance: Annotated[Literal["euclidean", "manhattan"], typer.Option(case_sensitive=False)] = "euclidean",
+    chart: ChartOut = None,
     as_json: AsJson = False,
 ) -> None:
-    """A team's chance to win from halftime."""
+    """A team's chance to win, live or from any halftime."""
     from bot.cli.terminal.output import show
     from bot.extensions.live.halftime_card import halftime_card
     from engine.advice.halftime import Venue, ask_halftime
@@ -94,7 +95,7 @@ def halftime(
     forecast = open_forecast(context)
     answer = ask_halftime(
         forecast,
-        context.live_feeds.summary,
+        lambda teams: with_live_games(context, forecast, teams),
         " ".join(team),
         lead,
         blocks,
@@ -102,7 +103,7 @@ def halftime(
         Venue(venue) if venue else None,
         Distance(distance),
     )
-    show(answer, halftime_card(answer), as_json)
+    show(answer, halftime_card(answer), as_json, chart)
 
 
 @commands.command()

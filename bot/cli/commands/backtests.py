@@ -65,6 +65,21 @@ def finals(
 
 
 @backtest.command()
+def wins(
+    seasons: Seasons,
+    out: ParquetOut,
+    lines: Annotated[bool, typer.Option(help="Use the closing spreads that were imported.")] = True,
+) -> None:
+    """The home team's chance after each minute of every game."""
+    from bot.cli.terminal.output import write_forecasts
+    from engine.core.clock import parse_seasons
+    from engine.evaluation.backtests.wins import backtest_wins
+
+    years = parse_seasons(seasons)
+    write_forecasts(backtest_wins(open_context().history(), years, betting_lines=lines), out)
+
+
+@backtest.command()
 def similar(seasons: Seasons, as_json: AsJson = False) -> None:
     """What similar players suggest for a season, against "same as last season"."""
     from bot.cli.terminal.output import print_figures

@@ -46,7 +46,7 @@ def demo(
     tour = {
         f"/predict {star.player}": prediction_card(predict(forecast, star.player, DRAFTKINGS)),
         f"/halftime {star.team} lead:-4 blocks:3": halftime_card(
-            ask_halftime(forecast, context.live_feeds.summary, star.team, -4, 3)
+            ask_halftime(forecast, lambda teams: forecast, star.team, -4, 3)
         ),
         f"/similar {star.player}": similar_card(similar_players(forecast, star.player)),
     }

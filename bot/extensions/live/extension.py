@@ -17,14 +17,14 @@ from bot.extensions.live.watches import mark_told
 
 async def setup(bot: SixthMan) -> None:
     live_feeds = bot.context.live_feeds
-    await bot.add_cog(HalftimeCommand(live_feeds))
+    await bot.add_cog(HalftimeCommand())
     await bot.add_cog(FollowCommands(bot.database, live_feeds.enabled))
     bot.posts.register(
         PostType(
             HALFTIME,
             "halftimes",
             "Halftime posts for followed teams",
-            partial(due_halftimes, bot.forecasts, live_feeds),
+            partial(due_halftimes, bot.forecasts),
             obstacle=partial(_obstacle, live_feeds.enabled, TEAM),
         )
     )

@@ -11,14 +11,10 @@ from bot.chat.replies import Interaction, answer
 from bot.extensions.live.halftime_card import halftime_card
 from engine.advice.halftime import LARGEST_LEAD, MOST_BLOCKS, Venue, ask_halftime
 from engine.forecast.current import Forecast
-from engine.sources.espn.live_feeds import LiveFeeds
 
 
 class HalftimeCommand(Cog):
-    def __init__(self, live_feeds: LiveFeeds) -> None:
-        self._live_feeds = live_feeds
-
-    @app_commands.command(description="A team's chance to win from halftime")
+    @app_commands.command(description="A team's chance to win, live or from any halftime")
     @app_commands.describe(
         team="On its own, this reads the game in progress",
         lead="Points ahead; negative when trailing",
@@ -38,7 +34,13 @@ class HalftimeCommand(Cog):
         def card(forecast: Forecast) -> Card:
             return halftime_card(
                 ask_halftime(
-                    forecast, self._live_feeds.summary, team, lead, blocks, opponent, Venue(venue) if venue else None
+                    forecast,
+                    interaction.client.forecasts.live,
+                    team,
+                    lead,
+                    blocks,
+                    opponent,
+                    Venue(venue) if venue else None,
                 )
             )
 

@@ -14,19 +14,18 @@ from engine.core.errors import SourceError
 from engine.domain.news import LiveGame, Phase
 from engine.domain.teams import TEAMS
 from engine.forecast.current import Forecast
-from engine.sources.espn.live_feeds import LiveFeeds
 
 HALFTIME = "halftime"
 # The earliest and, with delays, the latest that halftime comes after tip-off.
 EARLIEST_HALFTIME, LATEST_HALFTIME = timedelta(minutes=50), timedelta(hours=3)
 
 
-def due_halftimes(forecasts: ForecastCache, live_feeds: LiveFeeds, post_round: PostRound) -> Iterator[SlowPosts]:
+def due_halftimes(forecasts: ForecastCache, post_round: PostRound) -> Iterator[SlowPosts]:
     for game, sides in _followed(post_round):
         key = f"halftime:{game.game_id}"
         if _halftime_is_near(post_round.forecast, game) and (waiting := post_round.not_yet_sent(key, list(sides))):
             unsent = {server: sides[server] for server in waiting}
-            yield SlowPosts(key, waiting, partial(_posts, forecasts, live_feeds, game, key, unsent))
+            yield SlowPosts(key, waiting, partial(_posts, forecasts, game, key, unsent))
 
 
 def _halftime_is_near(forecast: Forecast, game: LiveGame) -> bool:
@@ -38,19 +37,14 @@ def _halftime_is_near(forecast: Forecast, game: LiveGame) -> bool:
     )
 
 
-def _posts(
-    forecasts: ForecastCache, live_feeds: LiveFeeds, game: LiveGame, key: str, sides: dict[Server, int]
-) -> list[DuePost]:
+def _posts(forecasts: ForecastCache, game: LiveGame, key: str, sides: dict[Server, int]) -> list[DuePost]:
     forecast = forecasts.live([game.home_id])
     if trouble := forecasts.trouble([game.game_id]):
         raise SourceError(trouble)
     state = forecast.live.get(game.game_id)
     if state is None or state.phase != Phase.HALFTIME:
         return []
-    summary = live_feeds.summary(game.game_id)
-    if not summary.half_score or summary.game.phase in (Phase.FINAL, Phase.POSTPONED):
-        return []
-    cards = {team_id: halftime_card(live_halftime(forecast, TEAMS[team_id], summary)) for team_id in {*sides.values()}}
+    cards = {team_id: halftime_card(live_halftime(forecast, TEAMS[team_id], state)) for team_id in {*sides.values()}}
     return [DuePost.of_card(server, key, cards[team_id]) for server, team_id in sides.items()]
 
 

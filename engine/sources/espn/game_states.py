@@ -10,8 +10,8 @@ from engine.domain.news import Phase
 from engine.domain.scoring import STATS
 from engine.sources.espn.feeds import read_game
 from engine.sources.espn.summary import half_score, player_rows, read_plays
-from engine.sources.play_states import clock_seconds, player_states, score_states
-from engine.sources.plays import play_stats
+from engine.sources.play_states import clock_seconds, last_exits, score_states
+from engine.sources.plays import blocked_shots
 
 
 def read_game_state(payload: Any, now: datetime) -> GameState:
@@ -25,12 +25,7 @@ def read_game_state(payload: Any, now: datetime) -> GameState:
     scores = score_states(plays)
     leads = scores.home_score - scores.away_score
     history = tuple(map(ScorePoint, scores.seconds.tolist(), leads.astype(int).tolist(), scores.possession.tolist()))
-    floor = player_states(plays, starters=[row["athlete_id"] for row in rows if row["starter"]])
-    left_at = {
-        who: at
-        for who, at, on in zip(*(floor[name].tolist() for name in ("athlete_id", "left_at", "on_floor")), strict=True)
-        if not on
-    }
+    left_at = last_exits(plays)
     half_over = game.phase in (Phase.HALFTIME, Phase.FINAL) or period > 2
     # The score can be ahead of the plays, and then they do not say who has the ball.
     in_step = history and game.phase == Phase.IN_PROGRESS and history[-1].margin == game.home_score - game.away_score
@@ -54,7 +49,7 @@ def read_game_state(payload: Any, now: datetime) -> GameState:
                 tuple(row[stat] or 0.0 for stat in STATS),
                 row["starter"],
                 row["on_floor"],
-                left_at.get(row["athlete_id"]),
+                None if row["on_floor"] else left_at.get(row["athlete_id"]),
                 name=row["name"],
             )
             for row in rows
@@ -68,5 +63,5 @@ def read_game_state(payload: Any, now: datetime) -> GameState:
 
 def _half_blocks(plays: pd.DataFrame, home_id: int) -> tuple[int, int]:
     """A block is recorded on the other team's shot."""
-    blocked = plays.team_id.to_numpy()[(play_stats(plays)["blk"] > 0) & (plays.period_number.to_numpy() <= 2)]
+    blocked = plays.team_id.to_numpy()[blocked_shots(plays) & (plays.period_number.to_numpy() <= 2)]
     return int((blocked != home_id).sum()), int((blocked == home_id).sum())

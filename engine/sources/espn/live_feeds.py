@@ -10,14 +10,12 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from engine.core.caching import Cache
 from engine.core.clock import Clock, night_of, slate_day
 from engine.core.errors import SourceError
 from engine.domain.news import LiveGame, News, Phase, RosterSpot
 from engine.domain.teams import TEAMS
 from engine.sources.espn.feed_checks import INJURIES_TRUSTED, CollapsedFeedError, check_injuries, check_scoreboard
 from engine.sources.espn.injuries import Word, with_official_word
-from engine.sources.espn.summary import Summary
 from engine.store.files import replacing
 
 if TYPE_CHECKING:
@@ -68,24 +66,10 @@ class LiveFeeds:
         # What could not be written, as on a full disk.
         self._unsaved: _Saved | None = None
         # A game's summary, or why it could not be fetched.
-        self._summaries: Cache[int, Summary | str] = Cache(32, SUMMARY_KEPT, clock)
 
     @property
     def enabled(self) -> bool:
         return self._connect is not None
-
-    def summary(self, game_id: int) -> Summary:
-        """One fetch, or one failure, serves every server that asks at about the same time."""
-
-        def fetch() -> Summary | str:
-            try:
-                return self._connect().summary(game_id) if self._connect else "Live scores are switched off."
-            except SourceError as error:
-                return str(error)
-
-        if isinstance(fetched := self._summaries.get_or_make(game_id, fetch), str):
-            raise SourceError(fetched)
-        return fetched
 
     def saved(self) -> News:
         """The last news fetched by any process, with no call to ESPN."""

@@ -8,14 +8,14 @@ from engine.core.errors import InputError
 from engine.domain.injuries import Status
 from engine.domain.news import News
 from engine.domain.teams import TEAMS
-from engine.forecast.current import build_forecast
+from engine.sources.espn.game_states import read_game_state
 from engine.sources.espn.summary import read_summary
 from tests.conftest import stars, with_injuries
 from tests.espn_payloads import event
 
 
-def ask(forecast, *arguments, summary=None):
-    return ask_halftime(forecast, lambda game_id: summary, *arguments)
+def ask(forecast, *arguments):
+    return ask_halftime(forecast, lambda teams: forecast, *arguments)
 
 
 def test_every_team_has_an_answer_and_a_bigger_lead_helps(forecast):
@@ -60,18 +60,17 @@ def test_a_live_game_gives_the_lead_the_spread_and_espns_own_chance(forecast):
     def asked(status, spread, period=2):
         play = {"id": "7", "period": {"number": 2}}
         header = event(side.game_id, home, away, side.tip, status, (50, 58), period=period)
-        summary = read_summary(
-            {"header": header, "plays": [play], "winprobability": [{"playId": "7", "homeWinPercentage": 0.3}]}
-        )
-        news = News(games=(replace(summary.game, home_spread=spread),), injuries_at=side.tip)
-        return ask(
-            build_forecast(forecast.snapshot, news, side.tip + timedelta(hours=1)), TEAMS[away].code, summary=summary
-        )
+        now = side.tip + timedelta(hours=1)
+        payload = {"header": header, "plays": [play], "winprobability": [{"playId": "7", "homeWinPercentage": 0.3}]}
+        news = News(games=(replace(read_summary(payload).game, home_spread=spread),), injuries_at=side.tip)
+        live = {side.game_id: read_game_state(payload, now)}
+        return ask(replace(forecast, news=news, now=now, live=live), TEAMS[away].code)
 
     underdog, favourite = asked("HALFTIME", -10), asked("HALFTIME", 10)
     assert (underdog.lead, underdog.half_score, underdog.spread) == (8, (58, 50), 10)
     assert underdog.espn_probability == pytest.approx(0.7)
     assert underdog.expected_margin < favourite.expected_margin - 2
     assert asked("IN_PROGRESS", None, period=3).resumed
-    with pytest.raises(InputError, match="not halftime yet"):
-        asked("IN_PROGRESS", None)
+    early = asked("IN_PROGRESS", None, period=1)
+    assert (early.live_score, early.half_score, early.neighbours) == ((58, 50), None, [])
+    assert early.win_probability > early.pregame_probability

@@ -18,6 +18,7 @@ from engine.domain.names import PlayerIndex
 from engine.domain.news import News
 from engine.domain.scoring import DRAFTKINGS
 from engine.domain.teams import TEAMS, team_code
+from engine.sources.espn.game_states import read_game_state
 from engine.sources.espn.summary import read_summary
 from tests.conftest import stars, with_injuries
 from tests.espn_payloads import event
@@ -113,16 +114,21 @@ def test_trouble_with_other_news_is_not_given_as_why_there_is_no_game(forecast, 
 
 def test_after_the_break_the_live_score_leads_and_another_setting_needs_a_lead(forecast, host):
     header = event(host.game_id, host.team_id, host.opponent_id, host.tip, "IN_PROGRESS", (84, 72), period=3)
-    summary = replace(read_summary({"header": header}), half_score=(50, 60))
-    live = replace(forecast, news=News(games=(summary.game,)), now=host.tip + timedelta(hours=2))
+    now = host.tip + timedelta(hours=2)
+    state = replace(
+        read_game_state({"header": header}, now - timedelta(seconds=12)), half_score=(50, 60), seconds_left=125
+    )
+    live = replace(
+        forecast, news=News(games=(read_summary({"header": header}).game,)), now=now, live={host.game_id: state}
+    )
 
     def ask(**options):
-        return ask_halftime(live, lambda game_id: summary, TEAMS[host.team_id].code, **options)
+        return ask_halftime(live, lambda teams: live, TEAMS[host.team_id].code, **options)
 
     card = halftime_card(ask(opponent_name=team_code(host.opponent_id), venue=Venue.HOME))
-    assert card.title.endswith("up 12 (84–72) in the 3rd quarter")
-    assert "down 10 at the half" in card.lines[0] and "Halftime's chance" in card.lines[1]
-    assert card.tone == Tone.PLAIN
+    assert card.title.endswith("up 12 (84–72)") and card.lines[1] == "2:05 left in Q3"
+    assert "They were down 10 at the half (50–60)" in card.lines and card.footer.startswith("Score 12 s old")
+    assert card.tone == Tone.GOOD and card.chart.png().startswith(b"\x89PNG")
     other = next(team for team in TEAMS.values() if team.team_id not in (host.team_id, host.opponent_id))
     for options in ({"opponent_name": other.code}, {"venue": Venue.AWAY}):
         with pytest.raises(InputError, match="Give a lead"):
