@@ -28,7 +28,6 @@ GAME_DAY_WINDOW = timedelta(hours=8)
 QUIET_EVERY = timedelta(hours=2)
 RETRY_AFTER = {"games": timedelta(minutes=2), "injuries": timedelta(minutes=5), "rosters": timedelta(minutes=30)}
 ROSTERS_TRUSTED = timedelta(days=7)
-SUMMARY_KEPT = timedelta(seconds=45)
 SMALLEST_ROSTER = 8
 ROSTER_FAILURES = 2
 

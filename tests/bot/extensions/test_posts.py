@@ -331,7 +331,7 @@ async def test_halftime_is_polled_only_when_near_fetched_once_and_posted_once(wo
     assert await scoreboard_calls("IN_PROGRESS", range(55, 59)) == 4
     assert sum("summary" in path for path, _ in loopback.requests) == 4
     await scoreboard_calls("HALFTIME", range(65, 68))
-    assert sum("summary" in path for path, _ in loopback.requests) == 2
+    assert sum("summary" in path for path, _ in loopback.requests) == 1
     assert [len([post for post in server.posts() if "up 11 at the half" in text_of(post)]) for server in servers] == [
         1,
         1,
