@@ -1,11 +1,13 @@
 """Slash-command options that several commands share, with their autocomplete."""
 
+import asyncio
 from typing import Any
 
 import discord
 from discord import app_commands
 from discord.app_commands import Choice
 
+from bot.app.post_times import suggest_zones
 from bot.app.state.leagues import Place
 from bot.chat.guards import RateLimit
 from engine.domain.scoring import SYSTEMS
@@ -36,6 +38,10 @@ def cooldown(uses: int, seconds: float) -> Any:
         return True
 
     return app_commands.check(check)
+
+
+async def zone_choices(interaction: discord.Interaction[Any], typed: str) -> list[Choice[str]]:
+    return [Choice(name=zone, value=zone) for zone in (await asyncio.to_thread(suggest_zones, typed))[:MOST_CHOICES]]
 
 
 class NameOption(app_commands.Transformer):

@@ -75,7 +75,9 @@ class PostSchedule:
     def _round(self) -> PostRound:
         with self._database.session() as session:
             servers = [server for server in posting_servers(session) if self._get_guild(server.guild_id)]
-        return PostRound(self._forecasts.forecast(), servers, self._database)
+        return PostRound(
+            self._forecasts.forecast(), servers, self._database, serves=lambda guild_id: bool(self._get_guild(guild_id))
+        )
 
     def _refresh(self) -> str | None:
         forecast = self._forecasts.refresh()

@@ -1,4 +1,4 @@
-"""Gets each post to its channel exactly once.
+"""Gets each post to its channel, or its member, exactly once.
 
 A post is claimed in the database, then sent, then marked as sent. If the process dies or Discord fails in between,
 the channel is searched for the message before it is sent again.
@@ -18,6 +18,7 @@ import discord
 from sqlalchemy.orm import Session
 
 from bot.app.state import post_claims as claims
+from bot.app.state import subscriptions
 from bot.app.state.schema import Post
 from bot.chat.embeds import Message, Reply
 from bot.chat.posts import DuePost, SlowPosts, failure_of
@@ -119,7 +120,7 @@ class PostSender:
     async def _deliver(self, guild: discord.Guild, due: DuePost) -> None:
         async with self._sending:
             try:
-                if post := await self._record(claims.claim, guild.id, due.key, self._clock()):
+                if post := await self._record(claims.claim, guild.id, due.key, self._clock(), due.recipient):
                     await self._attempt(guild, due, post)
             except Exception:
                 log.exception("Post %s to server %s could not be recorded.", due.key, guild.id)
@@ -127,8 +128,7 @@ class PostSender:
     async def _attempt(self, guild: discord.Guild, due: DuePost, post: Post) -> None:
         try:
             async with asyncio.timeout(SEND_SECONDS):
-                message_id = await self._find_earlier_attempt(guild, post, due.channel_id or due.server.channel_id)
-                message_id = message_id or await self._send(guild, due, post)
+                message_id = await (self._to_member if post.user_id else self._to_channel)(guild, due, post)
         except Exception as error:
             why, retry_after = _explain(error)
             log.warning("Post %s to server %s failed: %s", due.key, guild.id, why)
@@ -141,6 +141,28 @@ class PostSender:
                     lambda session: claims.note(session, post, attempt_at=None, lease_until=post.claimed_at)
                 )
 
+    async def _to_channel(self, guild: discord.Guild, due: DuePost, post: Post) -> int | None:
+        channel_id = due.channel_id or due.server.channel_id
+        if (found := await self._find_earlier_attempt(guild, post, channel_id)) or due.compose is None:
+            return found
+        if due.channel_id and not guild.get_channel(due.channel_id):
+            raise UndeliverableError("A league's channel is gone. Use /league channel in another.")
+        return await self._send(postable_channel(guild, channel_id), due, post)
+
+    async def _to_member(self, guild: discord.Guild, due: DuePost, post: Post) -> int | None:
+        try:
+            # Without the members intent, asking is the only way to learn that he has left the server.
+            member = await guild.fetch_member(post.user_id or 0)
+        except discord.NotFound:
+            await self._record(lambda session: subscriptions.forget(session, guild.id, user_id=post.user_id))
+            return None
+        try:
+            channel = await member.create_dm()
+            return await _search(channel, guild.me.id, post) or await self._send(channel, due, post)
+        except discord.Forbidden:
+            await self._record(subscriptions.close, member.id, guild.id, self._clock())
+            return None
+
     async def _find_earlier_attempt(self, guild: discord.Guild, post: Post, channel_id: int | None) -> int | None:
         channel = guild.get_channel(post.attempt_channel_id or 0)
         if post.attempt_at is None or not isinstance(channel, discord.TextChannel):
@@ -151,20 +173,11 @@ class PostSender:
             if channel.id == channel_id:
                 postable_channel(guild, channel_id)
             return None
-        since = post.attempt_at - timedelta(minutes=5)
-        for search in (channel.history(limit=50), channel.history(limit=SEARCHED_MESSAGES, after=since)):
-            async for message in search:
-                stamps = [(embed.title, embed.timestamp) for embed in message.embeds]
-                if message.author == guild.me and (post.attempt_title, post.attempt_at) in stamps:
-                    return message.id
-        return None
+        return await _search(channel, guild.me.id, post)
 
-    async def _send(self, guild: discord.Guild, due: DuePost, post: Post) -> int | None:
+    async def _send(self, channel: discord.TextChannel | discord.DMChannel, due: DuePost, post: Post) -> int | None:
         if (compose := due.compose) is None:
             return None
-        if due.channel_id and not guild.get_channel(due.channel_id):
-            raise UndeliverableError("A league's channel is gone. Use /league channel in another.")
-        channel = postable_channel(guild, due.channel_id or due.server.channel_id)
         stamp = self._clock().replace(microsecond=0)
 
         def prepare(session: Session) -> tuple[Message, Reply] | None:
@@ -190,6 +203,19 @@ class PostSender:
 
     async def _record(self, change: Callable[..., Any], *arguments: Any) -> Any:
         return await self._transactions.run(lambda session: change(session, *arguments))
+
+
+async def _search(channel: discord.TextChannel | discord.DMChannel, own_id: int, post: Post) -> int | None:
+    """The message of an earlier attempt, if it arrived."""
+    if post.attempt_at is None:
+        return None
+    since = post.attempt_at - timedelta(minutes=5)
+    for search in (channel.history(limit=50), channel.history(limit=SEARCHED_MESSAGES, after=since)):
+        async for message in search:
+            stamps = [(embed.title, embed.timestamp) for embed in message.embeds]
+            if message.author.id == own_id and (post.attempt_title, post.attempt_at) in stamps:
+                return message.id
+    return None
 
 
 def _explain(error: Exception) -> tuple[str, timedelta]:

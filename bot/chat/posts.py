@@ -11,6 +11,7 @@ from bot.app.job_records import Job
 from bot.app.state import post_claims
 from bot.app.state.database import Database
 from bot.app.state.schema import Server
+from bot.app.state.subscriptions import Recipient
 from bot.cards.card import Card
 from bot.chat.embeds import Reply
 from engine.core.errors import NotReadyError, SixthManError, plain_cause
@@ -42,6 +43,8 @@ class DuePost:
     compose: Callable[[Session], Reply | None] | None
     # A league's own channel, in place of the server's.
     channel_id: int | None = None
+    # For a direct message, in place of any channel.
+    recipient: Recipient | None = None
 
     @classmethod
     def of_card(cls, server: Server, key: str, card: Card, channel_id: int | None = None) -> "DuePost":
@@ -69,6 +72,8 @@ class PostRound:
     database: Database
     # Why any post could not be planned.
     failures: list[str] = field(default_factory=list)
+    # Whether a server is this process's, with a channel or without.
+    serves: Callable[[int], bool] = lambda guild_id: True
 
     def each(self, items: Iterable[Item], plan: Callable[[Item], Iterable[Planned]]) -> Iterator[Planned]:
         """Plans each server, game or kind of post on its own, so that a fault in one stops no other."""
@@ -113,3 +118,5 @@ class PostType:
     obstacle: Callable[[Session, Server], str | None] | None = None
     # What /setup's test post shows.
     sample: Callable[[Server], Card] | None = None
+    # False for what members turn on for themselves.
+    in_setup: bool = True

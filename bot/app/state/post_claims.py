@@ -7,6 +7,7 @@ from sqlalchemy.orm import Session
 
 from bot.app.state.schema import Post, Server
 from bot.app.state.servers import insert_if_new
+from bot.app.state.subscriptions import Recipient, arrived, subscription_of
 
 LEASE = timedelta(minutes=2)
 # No post stays due for longer than this, so older claims can be deleted.
@@ -25,8 +26,12 @@ def in_doubt(session: Session, now: datetime) -> list[Post]:
     return list(session.scalars(select(Post).where(*unconfirmed)))
 
 
-def claim(session: Session, guild_id: int, key: str, now: datetime) -> Post | None:
-    if not insert_if_new(session, Post, guild_id=guild_id, key=key, claimed_at=now, lease_until=now + LEASE):
+def claim(session: Session, guild_id: int, key: str, now: datetime, recipient: Recipient | None = None) -> Post | None:
+    # He may have been forgotten since the message was planned.
+    if recipient and subscription_of(session, guild_id, recipient) is None:
+        return None
+    whose = vars(recipient) if recipient else {}
+    if not insert_if_new(session, Post, guild_id=guild_id, key=key, claimed_at=now, lease_until=now + LEASE, **whose):
         free = (Post.guild_id == guild_id, Post.key == key, Post.message_id.is_(None), Post.lease_until <= now)
         if not session.connection().execute(update(Post).where(*free).values(lease_until=now + LEASE)).rowcount:
             return None
@@ -39,12 +44,17 @@ def note(session: Session, post: Post, **changes: object) -> None:
 
 def sent(session: Session, post: Post, message_id: int) -> None:
     note(session, post, message_id=message_id)
-    session.execute(update(Server).where(Server.guild_id == post.guild_id).values(failed_at=None))
+    if post.user_id:
+        arrived(session, post)
+    else:
+        session.execute(update(Server).where(Server.guild_id == post.guild_id).values(failed_at=None))
 
 
 def failed(session: Session, post: Post, why: str, now: datetime, retry_after: timedelta) -> None:
     note(session, post, lease_until=now + retry_after)
-    record_failure(session, post.guild_id, why, now)
+    # A member's messages are no business of his server's /status.
+    if not post.user_id:
+        record_failure(session, post.guild_id, why, now)
 
 
 def record_failure(session: Session, guild_id: int, why: str, now: datetime) -> None:
@@ -59,8 +69,8 @@ def retry_now(session: Session, guild_id: int, now: datetime) -> None:
 
 
 def last_sent(session: Session, guild_id: int) -> datetime | None:
-    arrived = select(Post.attempt_at).where(Post.guild_id == guild_id, Post.message_id.is_not(None))
-    return session.scalar(arrived.order_by(Post.attempt_at.desc()).limit(1))
+    posted = select(Post.attempt_at).filter_by(guild_id=guild_id, user_id=None).where(Post.message_id.is_not(None))
+    return session.scalar(posted.order_by(Post.attempt_at.desc()).limit(1))
 
 
 def prune(session: Session, now: datetime) -> None:

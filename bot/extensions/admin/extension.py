@@ -10,7 +10,7 @@ from bot.extensions.admin.status_command import StatusCommand
 
 
 async def setup(bot: SixthMan) -> None:
-    bot.tree.add_command(setup_command(bot.posts.types, bot.database, bot.clock))
+    bot.tree.add_command(setup_command([post for post in bot.posts.types if post.in_setup], bot.database, bot.clock))
     jobs = [RETRAIN_JOB, NEWS_JOB, *bot.posts.jobs]
     await bot.add_cog(StatusCommand(jobs, bot.records, bot.retraining, bot.forecasts, bot.database, bot.clock))
     await bot.add_cog(MemberCommands(bot.database))

@@ -49,6 +49,7 @@ def help_card() -> Card:
             "**/trade** weigh one, or find one",
             "**/team** strengths and what to do",
             "**/rankings** in your scoring",
+            "**/notify** me when my team needs me",
         ],
         "Your draft": [
             "**/draft next** whom to take, or what to bid",

@@ -28,7 +28,10 @@ class MemberCommands(Cog):
     async def forget(self, interaction: Interaction) -> None:
         card = Card(
             "Delete your data?",
-            ["Your pick'em record, follows, fantasy teams, rosters and draft picks go, in every server, for good."],
+            [
+                "Your pick'em record, follows, fantasy teams, rosters, draft picks and /notify settings go, "
+                "in every server, for good."
+            ],
         )
         await reply(interaction, lambda: Reply(card, partial(_Confirmation, self._database)), private=True)
 

@@ -1,6 +1,5 @@
 """/setup. It has a switch for each registered post, so it is built once they are known."""
 
-import asyncio
 import inspect
 from collections.abc import Sequence
 from functools import partial
@@ -10,14 +9,14 @@ import discord
 from discord import app_commands
 from discord.app_commands import Choice, Range
 
-from bot.app.post_times import find_zone, parse_time, suggest_zones
+from bot.app.post_times import find_zone, parse_time
 from bot.app.state import post_claims
 from bot.app.state.database import Database
 from bot.app.state.servers import LEAGUE_SCORING, read_server, stored_server
 from bot.chat.embeds import Reply, to_embed
 from bot.chat.errors import tell
 from bot.chat.guards import RateLimit, require_admin
-from bot.chat.options import MOST_CHOICES, SCORING_CHOICES, guild_of
+from bot.chat.options import SCORING_CHOICES, guild_of, zone_choices
 from bot.chat.post_sender import postable_channel
 from bot.chat.posts import PostType
 from bot.chat.replies import Interaction, reply
@@ -77,14 +76,10 @@ def setup_command(posts: Sequence[PostType], database: Database, clock: Clock) -
             **{post.kind: post.description for post in posts},
         ),
         app_commands.choices(scoring=[*SCORING_CHOICES, Choice(name="Our league's", value=LEAGUE_SCORING)]),
-        app_commands.autocomplete(time_zone=_zones),
+        app_commands.autocomplete(time_zone=zone_choices),
     ):
         decorate(command)
     return command
-
-
-async def _zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return [Choice(name=zone, value=zone) for zone in (await asyncio.to_thread(suggest_zones, typed))[:MOST_CHOICES]]
 
 
 def _channel(interaction: Interaction, named: discord.TextChannel | None, stored: int | None) -> discord.TextChannel:

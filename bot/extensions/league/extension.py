@@ -11,6 +11,9 @@ from bot.extensions.league.link_commands import LeagueCommands
 from bot.extensions.league.lookup_commands import LookupCommands
 from bot.extensions.league.matchup_command import MatchupCommand
 from bot.extensions.league.move_posts import MOVES, TRADES, due_digests, due_trades
+from bot.extensions.league.notify.command import NotifyCommand
+from bot.extensions.league.notify.messages import DirectMessages
+from bot.extensions.league.notify.stop_button import StopButton
 from bot.extensions.league.paste_forms import message_menu
 from bot.extensions.league.post_obstacles import league_obstacle, starters_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
@@ -35,6 +38,11 @@ async def setup(bot: SixthMan) -> None:
     await bot.add_cog(TeamReportCommand(leagues))
     await bot.add_cog(RankingsCommand(leagues))
     await bot.add_cog(LookupCommands(leagues))
+    await bot.add_cog(NotifyCommand(leagues))
+    bot.add_dynamic_items(StopButton)
+    bot.posts.register(
+        PostType("messages", "direct messages", "What /notify turns on", DirectMessages(leagues).plan, in_setup=False)
+    )
     bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")

@@ -6,6 +6,7 @@ from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
 from bot.app.state.league_notes import delete_notes
+from bot.app.state import subscriptions
 from bot.app.state.leagues import Place, channel_of, link_in_channel, links_of
 from bot.app.state.pasted import own_key, pasted_of
 from bot.app.state.schema import MANUAL, DraftBoard, LeagueLink, Server
@@ -97,6 +98,7 @@ def unlink_league(leagues: Leagues, place: Place, *, confirmed: bool) -> tuple[s
             raise OccupiedError(link)
         _delete_draft_boards(session, link)
         delete_notes(session, link)
+        subscriptions.forget(session, link.guild_id, number=link.number)
         if kept := link.hosted and bool(pasted.teams):
             _drop_host(link)
             for manager in rows.managers_of(session, link):

@@ -21,7 +21,7 @@ def waivers_card(plan: WaiverPlan, values: TeamValues) -> Card:
     today, adds = values.league.forecast.today, [move for move in plan.moves if move.add]
     # The gain under it is the whole plan's, not the first move's.
     rest = f", then {counted(len(plan.moves) - 1, 'more move')}" if adds and len(plan.moves) > 1 else ""
-    lines = [f"**{_headline(plan.moves[0], today)}**{rest}"] if plan.moves else []
+    lines = [f"**{headline(plan.moves[0], today)}**{rest}"] if plan.moves else []
     lines += _gain(plan, values, adds) if adds else _no_adds(plan, values)
     sections = {
         ("Today" if day == today else f"{day:%A}, {day_name(day, today)}"): [
@@ -39,7 +39,7 @@ def waivers_card(plan: WaiverPlan, values: TeamValues) -> Card:
     return Card(f"Waivers for {plain(plan.team)}", lines, sections, notes)
 
 
-def _headline(move: Move, today: date) -> str:
+def headline(move: Move, today: date) -> str:
     steps = [
         template.format(plain(name))
         for template, name in (
@@ -102,7 +102,7 @@ def _no_adds(plan: WaiverPlan, values: TeamValues) -> list[str]:
 def _move(move: Move, values: TeamValues) -> list[str]:
     today, added, dropped = values.league.forecast.today, move.added, move.dropped
     if added is None:
-        return [f"**{_headline(move, move.day)}**"]
+        return [f"**{headline(move, move.day)}**"]
     verb = "Stash" if move.stash else "Claim" if move.claim else "Add"
     starts = round(move.starts)
     notes = [

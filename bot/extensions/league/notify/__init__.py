@@ -1,0 +1,1 @@
+"""Direct messages about a member's own team."""
