@@ -19,6 +19,8 @@ from engine.forecast.current import Forecast
 
 # One who is listed as out but likelier than this to play was listed for an earlier game.
 _OUT_CHANCE = 0.2
+# A smaller gain is not why a player is worth adding.
+_MINUTES_GAINED = 2
 
 
 class Topic(StrEnum):
@@ -64,6 +66,7 @@ def lineup_notices(values: TeamValues, topics: Collection[Topic]) -> list[Notice
     if start.locked or not start.lineup_known or start.day > values.league.forecast.today:
         return []
     notices = [*_wasted_slots(values, start, tell_out=Topic.OUT in topics), *_scores_to_lock(values, start)]
+    notices.sort(key=lambda notice: (notice.topic != Topic.OUT, notice.deadline))
     return [notice for notice in notices if notice.topic in topics]
 
 
@@ -121,19 +124,21 @@ def openings(forecast: Forecast, absent: Collection[int]) -> dict[int, int]:
     by_team = {row.team_id: row.athlete_id for row in regulars}
     gaining = (table.rows[row] for row in table.row_of.values()) if by_team else ()
     return {
-        row.athlete_id: by_team[row.team_id] for row in gaining if row.team_id in by_team and row.minutes_gained > 0
+        row.athlete_id: by_team[row.team_id]
+        for row in gaining
+        if row.team_id in by_team and row.minutes_gained >= _MINUTES_GAINED
     }
 
 
 def add_notices(values: TeamValues, preferences: Preferences, absent: Collection[int]) -> list[Notice]:
-    """The adds in his /waivers plan that are due by tomorrow, and that it puts down to a teammate's absence."""
+    """The adds in his /waivers plan that are due by tomorrow, of players who gain minutes from one of `absent`."""
     forecast, notices = values.league.forecast, []
     opened, held = openings(forecast, absent), {None, *(spot.name for spot in values.team.roster)}
     if opened.keys() <= values.league.league.owners.keys():
         return []
     for move in plan_waivers(values, preferences).moves:
         added, soon = move.added, move.claim or move.day <= forecast.today + timedelta(days=1)
-        if added and added.in_place_of and (hurt := opened.get(added.athlete_id)) and soon and move.drop in held:
+        if added and (hurt := opened.get(added.athlete_id)) and soon and move.drop in held:
             other, injury = forecast.name_of(hurt), forecast.news.hurt.get(hurt)
             notices.append(
                 Notice(Topic.ADD, f"add:{added.athlete_id}:{hurt}", added.name, None, other, injury, move=move)
