@@ -33,7 +33,10 @@ class Fan:
         self.loopback.routes["/injuries"] = injury_list({one.athlete_id: "Out" for one in self.playing[:count]})
 
     async def wait_until(self, minutes_before_tip):
-        await self.world.tick(self.tip - minutes_before_tip * MINUTE)
+        self.world.clock.now = self.tip - minutes_before_tip * MINUTE
+        # A round of posts goes ahead without news that is slow, as it is on a busy machine.
+        await self.world.bot.posts.refresh_news()
+        await self.world.tick()
 
     def messages(self):
         return [one for one in self.user.dm_channel.history() if "More in your server" in text_of(one)]
@@ -87,6 +90,7 @@ async def test_quiet_hours_hold_a_message_and_the_cap_ends_the_day(world, server
     await fan.wait_until(60)
     assert not fan.messages() and fan.fetches() == 1
     await fan.wait_until(50)
+    assert len(fan.messages()) == 1
     fan.rule_out(2)
     await fan.wait_until(20)
     assert len(fan.messages()) == 1
