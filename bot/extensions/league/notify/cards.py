@@ -62,7 +62,7 @@ def _item(notice: Notice, today: date) -> list[str]:
     if notice.topic == Topic.BENCH:
         return [
             f"**Start {player}**{by}",
-            f"Sit {other}, who does not play today." if other else "You have an empty slot.",
+            f"Sit {other}: not playing" if other else "You have an empty slot.",
         ]
     if other:
         return [f"**Start {other}**{by}", f"Sit {player}: {status}"]
