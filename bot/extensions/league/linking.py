@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from sqlalchemy import delete
 from sqlalchemy.orm import Session
 
-from bot.app.state.league_notes import delete_notes
 from bot.app.state import subscriptions
+from bot.app.state.league_notes import delete_notes
 from bot.app.state.leagues import Place, channel_of, link_in_channel, links_of
 from bot.app.state.pasted import own_key, pasted_of
 from bot.app.state.schema import MANUAL, DraftBoard, LeagueLink, Server

@@ -21,7 +21,8 @@ from bot.extensions.league.membership import Membership
 from bot.extensions.league.notify.cards import MOST_A_DAY, notices_card
 from bot.extensions.league.notify.quiet_hours import QuietHours
 from bot.extensions.league.notify.stop_button import stop_view
-from bot.extensions.league.posts import FETCHES_AT_ONCE, LINEUPS_EVERY, WARNING_WINDOW
+from bot.extensions.league.post_targets import FETCHES_AT_ONCE, FRESH_FOR_POSTS
+from bot.extensions.league.posts import WARNING_WINDOW
 from engine.advice.league.notices import Notice, Topic, add_notices, lineup_notices, openings
 from engine.core.caching import Cache
 from engine.domain.injuries import Status
@@ -107,7 +108,7 @@ class DirectMessages:
             try:
                 with fetching:
                     place = Place(one.guild_id, user_id=one.user_id, number=one.number)
-                    membership = self._leagues.membership(place, forecast, LINEUPS_EVERY)
+                    membership = self._leagues.membership(place, forecast, FRESH_FOR_POSTS)
                 # An old copy of the league may show a lineup that he has since put right.
                 if membership.own_team and not (membership.league.trouble or membership.league.finished):
                     notices = self._notices_for(member, membership, forecast)
