@@ -59,7 +59,7 @@ def preview(forecast: MatchupForecast) -> str:
 
 
 def _result(result: Result) -> str:
-    score = f", {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
+    score = f"\n↳ {result.score[0]:g}–{result.score[1]:g}" if result.score else ""
     line = f"**{plain(result.winner)}** {'tied with' if result.tied else 'beat'} {plain(result.loser)}{score}"
     return line + ("" if result.official else f" (my{NO_BREAK}count)" if result.estimated else " (unofficial)")
 

@@ -166,4 +166,4 @@ async def test_the_weekly_post_and_a_starter_warning_each_come_once(world, linke
     for days in (5, 5.1, 6):
         await world.tick(NOW + timedelta(days=days))
     [weekly] = [text_of(post) for post in linked.posts() if "Power rankings" in text_of(post)]
-    assert "**Team 1** beat Team 2, 100–90" in weekly and "Team 5 has a bye" in weekly
+    assert "**Team 1** beat Team 2\n↳ 100–90" in weekly and "Team 5 has a bye" in weekly

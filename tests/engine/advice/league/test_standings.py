@@ -100,8 +100,8 @@ def test_the_recap_gives_the_official_result_and_the_age_of_old_pastes(forecast)
     card = weekly_card(weekly_review(ahead), ahead)
     assert card.sections["Last week"][:3] == [
         "**Team 1** beat Team 0",
-        "**Team 0** tied with Team 1, 90–80",
-        "**Team 0** beat Team 1, 90–80 (unofficial)",
+        "**Team 0** tied with Team 1\n↳ 90–80",
+        "**Team 0** beat Team 1\n↳ 90–80 (unofficial)",
     ]
     assert card.sections["Last week"][3].endswith("count)") and "host gives no result" in card.sections["Last week"][4]
     assert "1 roster pasted 9 days ago" in card.footer
