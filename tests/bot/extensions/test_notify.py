@@ -94,7 +94,7 @@ async def test_quiet_hours_hold_a_message_and_the_cap_ends_the_day(world, server
     fan.rule_out(2)
     await fan.wait_until(20)
     assert len(fan.messages()) == 1
-    monkeypatch.undo()
+    monkeypatch.setattr("bot.extensions.league.notify.messages.MOST_A_DAY", 2)
     await fan.wait_until(19)
     assert f"{fan.playing[1].name} is out" in text_of(fan.messages()[1])
     await server.ask("league unlink", by=server.admin)
