@@ -85,11 +85,11 @@ async def test_a_fact_is_told_once_across_a_crash_and_one_button_stops_the_rest(
 
 async def test_quiet_hours_hold_a_message_and_the_cap_ends_the_day(world, server, fan, monkeypatch):
     monkeypatch.setattr("bot.extensions.league.notify.messages.MOST_A_DAY", 1)
-    until = (fan.tip - 50 * MINUTE).astimezone(ZoneInfo("America/Los_Angeles"))
+    until = (fan.tip - 170 * MINUTE).astimezone(ZoneInfo("America/Los_Angeles"))
     await server.ask("notify", quiet=f"1am-{until:%H:%M}", time_zone="PT")
-    await fan.wait_until(60)
+    await fan.wait_until(180)
     assert not fan.messages() and fan.fetches() == 1
-    await fan.wait_until(50)
+    await fan.wait_until(170)
     assert len(fan.messages()) == 1
     fan.rule_out(2)
     await fan.wait_until(20)
