@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -59,6 +60,11 @@ class Forecast:
     @property
     def today(self) -> date:
         return slate_day(self.now)
+
+    @cached_property
+    def first_day(self) -> date:
+        """Today; after midnight it is still last night while one of its games goes on."""
+        return self.today if self.coming.empty else min(self.today, self.coming.day.iloc[0].date())
 
     @property
     def nba(self) -> NbaData:

@@ -46,8 +46,7 @@ class RestOfSeason:
 
 def rest_of_season(forecast: Forecast) -> RestOfSeason:
     """Finished games are left out. A game in progress counts in full: see `still_to_start`."""
-    # After midnight, the first day is still last night while one of its games goes on.
-    today = forecast.today if forecast.coming.empty else min(forecast.today, forecast.coming.day.iloc[0].date())
+    today = forecast.first_day
     return forecast.derived.get_or_make(
         (RestOfSeason, today),
         lambda: RestOfSeason(today, **saved_arrays(forecast, "rest_of_season", lambda: _look_ahead(forecast, today))),

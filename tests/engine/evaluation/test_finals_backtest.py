@@ -4,13 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from engine.core.caching import Cache
 from engine.domain.counts import stat_lines_of
 from engine.domain.scoring import DRAFTKINGS, STATS
 from engine.features.form import Form
-from engine.features.game_so_far import GameSoFar
-from engine.forecast.live_lines import finish_game
-from engine.models.final_lines.fitting import past_forecasts, past_states
+from engine.forecast.live_lines import final_lines, finish_game
+from engine.models.final_lines.fitting import fit_final_lines, past_forecasts, past_states
 from engine.models.final_lines.model import FinalLineModel
+from tests.conftest import stars
+from tests.made_up_games import at_halftime, during
 
 HALFTIME = 1440
 
@@ -27,10 +29,11 @@ def game_ids(history):
 
 @pytest.fixture(scope="module")
 def model(history, form, snapshot, game_ids, tmp_path_factory):
-    box, before = past_forecasts(history, form, snapshot.player_model, game_ids[-140:-40])
-    states, rows = past_states(history, box, [720, HALFTIME, 2160])
-    rows, folder = np.concatenate(rows), tmp_path_factory.mktemp("final_lines")
-    FinalLineModel.fit(GameSoFar.of(states), before[rows], stat_lines_of(box)[rows]).save(folder)
+    earlier = replace(
+        history, player_states=history.player_states[history.player_states.game_id.isin(game_ids[-140:-40])]
+    )
+    folder = tmp_path_factory.mktemp("final_lines")
+    fit_final_lines(earlier, form, snapshot.player_model).save(folder)
     return FinalLineModel.load(folder)
 
 
@@ -63,3 +66,11 @@ def test_later_plays_change_no_earlier_forecast(history, form, snapshot, model, 
         halftime_points(history, form, snapshot, model, last)["mean"],
         halftime_points(changed, Form.of(changed), snapshot, model, last)["mean"],
     )
+
+
+def test_a_live_game_is_forecast_by_the_saved_model(forecast, model):
+    snapshot = replace(forecast.snapshot, _given=(model,))
+    state = at_halftime(forecast, stars(forecast)[0])
+    live = replace(during(forecast, state), snapshot=snapshot, derived=Cache(4))
+    assert {one.athlete_id for one in state.players} & set(model.rotations.athlete_id)
+    assert (final_lines(live, state).expected - state.lines)[:, 0].sum() == pytest.approx(245, rel=0.03)
