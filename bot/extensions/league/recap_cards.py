@@ -48,7 +48,9 @@ def weekly_card(weekly: Weekly, ahead: LeagueForecast, before: PastOdds | None =
         when = f"{day_name(done[-1].first_day, today)} to {day_name(done[-1].last_day, today)}"
     lines = []
     if league.finished and league.period.playoff_round and len(weekly.results) == 1 and not weekly.results[0].tied:
-        lines = [f"**{plain(weekly.results[0].winner)}** won the title."]
+        final = weekly.results[0]
+        how = "" if final.official else ", by my count" if final.estimated else ", unofficially"
+        lines = [f"**{plain(final.winner)}** won the title{how}."]
     return Card(f"{plain(league.name)}: {when}", lines, sections, league_footer(league, ahead.forecast))
 
 

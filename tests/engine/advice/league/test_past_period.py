@@ -3,10 +3,13 @@ from datetime import timedelta
 
 import pytest
 
+from bot.extensions.league.recap_cards import weekly_card
 from engine.advice.league.past_period import DayLineups, PastPeriod
+from engine.advice.league.weekly_review import weekly_review
+from engine.advice.valuation.league_forecast import LeagueForecast
 from engine.domain.league import Rostered
-from engine.domain.league_calendar import Period
-from engine.domain.league_rules import BENCH
+from engine.domain.league_calendar import Matchup, Period, Side
+from engine.domain.league_rules import BENCH, Format
 from tests.made_up_league import made_up_league
 
 
@@ -32,3 +35,15 @@ def test_scores_benches_and_awards_come_from_the_lineups_that_were_seen(forecast
 
     unseen = PastPeriod(forecast, league, Period(day, day), {day - timedelta(days=1): before})
     assert unseen.benches() is None and unseen.score("0", "1")[0] == pytest.approx(points[best], abs=0.05)
+
+
+@pytest.mark.parametrize(("scoring", "kind"), [("9cat", Format.MOST_CATEGORIES), ("espn", Format.LOCK_IN)])
+def test_a_final_with_no_score_is_counted_and_names_the_champion(forecast, scoring, kind):
+    day = forecast.snapshot.last_day
+    final = Period(day - timedelta(days=6), day, 1, (Matchup((Side("0"), Side("1")), scored=False),))
+    league = replace(made_up_league(forecast, scoring, teams=2, format=kind), periods=(final,))
+    ahead = LeagueForecast(forecast, league)
+    weekly = weekly_review(ahead)
+    [result] = weekly.results
+    assert result.estimated and result.score[0] > result.score[1] and (sum(result.score) <= 9) == (scoring == "9cat")
+    assert weekly_card(weekly, ahead).lines == [f"**{result.winner}** won the title, by my count."]
