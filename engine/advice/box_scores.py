@@ -25,8 +25,6 @@ class BoxLine:
     on_floor: bool
     # The fantasy team that holds him.
     holder: str | None
-    # Known to be on no team. A league that we have seen only part of leaves a player neither held nor free.
-    free: bool
     # His expected final points, while his game is on.
     projected: float | None = None
 
@@ -38,11 +36,6 @@ def box_lines(
     points = scoring.points(np.array([player.line for player in players], np.float32).reshape(-1, len(STATS)))
     owners, known = league.owners if league else {}, forecast.players.by_id
 
-    def free(athlete_id: int) -> bool:
-        if league is None or not owners or athlete_id in owners or athlete_id in league.taken:
-            return False
-        return not league.unseen_teams or athlete_id in league.known_free
-
     return [
         BoxLine(
             player.athlete_id,
@@ -52,7 +45,6 @@ def box_lines(
             float(scored),
             player.on_floor,
             owners[player.athlete_id].name if player.athlete_id in owners else None,
-            free(player.athlete_id),
         )
         for player, scored in zip(players, points, strict=True)
     ]

@@ -26,6 +26,7 @@ def help_card() -> Card:
             "**/injuries** and who gains minutes",
             "**/compare** two to four players",
             "**/similar** players, and what they did next",
+            "**/scores** tonight, box scores and best lines",
             "**/halftime** a team's chance to win",
         ],
         "Every day": [

@@ -18,6 +18,7 @@ from bot.extensions.league.paste_forms import message_menu
 from bot.extensions.league.post_obstacles import league_obstacle, starters_obstacle
 from bot.extensions.league.posts import STARTERS, WEEKLY, due_starter_warnings, due_weekly
 from bot.extensions.league.rankings_command import RankingsCommand
+from bot.extensions.league.scores_command import GameMenu, ScoresButton, ScoresCommand
 from bot.extensions.league.start_command import StartCommand
 from bot.extensions.league.team_report_command import TeamReportCommand
 from bot.extensions.league.trade_command import TradeCommand
@@ -43,6 +44,8 @@ async def setup(bot: SixthMan) -> None:
     bot.posts.register(
         PostType("messages", "direct messages", "What /notify turns on", DirectMessages(leagues).plan, in_setup=False)
     )
+    await bot.add_cog(ScoresCommand(leagues))
+    bot.add_dynamic_items(ScoresButton, GameMenu)
     bot.tree.add_command(message_menu())
     # A job of their own, so that a slow host holds up no other post.
     job = Job("leagues", "League posts")

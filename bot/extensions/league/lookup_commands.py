@@ -1,39 +1,25 @@
 """/player and /injuries, which use the channel's league if there is one and it can be read."""
 
-from dataclasses import dataclass
-
 from discord import app_commands
 from discord.ext.commands import Cog
 
-from bot.app.state.leagues import link_at, links_of
 from bot.cards.card import Card
 from bot.chat.embeds import Reply
-from bot.chat.options import PlayerName, TeamName, place_of
+from bot.chat.options import PlayerName, TeamName
 from bot.chat.pages import paged
-from bot.chat.replies import Interaction, answer, work_for
+from bot.chat.replies import Interaction, answer
 from bot.extensions.league.injuries_cards import injuries_cards
+from bot.extensions.league.league_here import Here, league_here
 from bot.extensions.league.leagues import Leagues
 from bot.extensions.league.profile_card import profile_card
-from bot.extensions.players.chosen_scoring import MEASURE_CHOICES, measure_here
+from bot.extensions.players.chosen_scoring import MEASURE_CHOICES
 from engine.advice.league.injury_report import injury_report
-from engine.advice.league.player_profile import measure_of_league, player_profile
+from engine.advice.league.player_profile import player_profile
 from engine.advice.players import find_rostered
-from engine.advice.valuation.category_value import Measure, find_measure
-from engine.core.errors import InputError, SixthManError
-from engine.domain.league import FantasyTeam, League
+from engine.advice.valuation.category_value import find_measure
+from engine.core.errors import InputError
 from engine.domain.teams import find_team
 from engine.forecast.current import Forecast
-
-
-@dataclass(frozen=True)
-class _Here:
-    league: League | None = None
-    own_team: FantasyTeam | None = None
-    # For the footer, when the league is missing or old.
-    note: str = ""
-
-    def measure(self, interaction: Interaction) -> Measure:
-        return measure_of_league(self.league) if self.league else measure_here(interaction)
 
 
 class LookupCommands(Cog):
@@ -44,7 +30,7 @@ class LookupCommands(Cog):
     @app_commands.describe(player="A name or nickname", scoring="By default, your league's or this server's")
     @app_commands.choices(scoring=MEASURE_CHOICES)
     async def player(self, interaction: Interaction, player: PlayerName, scoring: str | None = None) -> None:
-        here = await self._here(interaction, private=False)
+        here = await league_here(interaction, self.leagues, private=False)
 
         def card(forecast: Forecast) -> Card:
             measure = find_measure(scoring) if scoring else here.measure(interaction)
@@ -60,7 +46,7 @@ class LookupCommands(Cog):
         if team and everyone:
             raise InputError("Choose a team or everyone, not both.")
         nba_team = find_team(team) if team else None
-        here = await self._here(interaction, private=True)
+        here = await league_here(interaction, self.leagues, private=True)
 
         def pages(forecast: Forecast) -> Reply:
             of = None if everyone else nba_team or here.own_team
@@ -68,26 +54,4 @@ class LookupCommands(Cog):
             return paged(injuries_cards(report, here.note), interaction.user.id)
 
         # In a league, who gains minutes would tell rivals whom to add.
-        await answer(interaction, pages, private=here != _Here())
-
-    async def _here(self, interaction: Interaction, *, private: bool) -> _Here:
-        if interaction.guild_id is None:
-            return _Here()
-        bot, place = interaction.client, place_of(interaction)
-
-        def has_league() -> bool:
-            return bot.database.read_promptly(
-                lambda session: link_at(session, links_of(session, place.guild_id), place) is not None
-            )
-
-        def read() -> _Here:
-            membership = self.leagues.membership(place, bot.forecasts.forecast())
-            note = "Rosters may be old: the league's host is not answering" if membership.league.trouble else ""
-            return _Here(membership.league, membership.own_team, note)
-
-        try:
-            if not await work_for(interaction, has_league, private=private):
-                return _Here()
-            return await work_for(interaction, read, private=private, queue=bot.host_work)
-        except SixthManError:
-            return _Here(note="I cannot read this server's league now")
+        await answer(interaction, pages, private=here != Here())
