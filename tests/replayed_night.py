@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from engine.core.clock import NEW_YORK
-from engine.domain.game_clock import period_at, period_end
+from engine.domain.game_state import period_at, period_end
 from engine.sources.play_states import player_states
 from tests.espn_payloads import event
 
@@ -58,7 +58,7 @@ class ReplayedGame:
             return {"header": event(self.game_id, self.home_id, self.away_id, self.tip)}
         seconds = min(max(min(elapsed / PACE, HALF), (elapsed - BREAK) / PACE), self.length)
         status = {HALF: "HALFTIME", self.length: "FINAL"}.get(seconds, "IN_PROGRESS")
-        period = int(period_at(seconds))
+        period = int(period_at(np.array(seconds)))
         seen = ((self.plays.seconds <= seconds) & (self.plays.period_number <= period)).to_numpy()
         plays = self.plays[seen]
         if status == "FINAL":
