@@ -65,7 +65,7 @@ class ReplayedGame:
             score, lines = self.final_score, self.box[self.box.minutes > 0].assign(on_floor=self.box.starter)
         else:
             score = (int(plays.home_score.max()), int(plays.away_score.max()))
-            lines = player_states(plays, starters=self.box.index[self.box.starter].tolist()).set_index("athlete_id")
+            lines = player_states(plays, np.array([seconds])).set_index("athlete_id")
         header = event(self.game_id, self.home_id, self.away_id, self.tip, status, score, period=period)
         left = int(period_end(period) - seconds)
         header["status"]["displayClock"] = f"{left // 60}:{left % 60:02}"

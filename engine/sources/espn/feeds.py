@@ -61,7 +61,8 @@ def _phase(status: Any) -> Phase:
         return Phase.FINAL
     if kind["name"] == "STATUS_HALFTIME" or (kind["name"] == "STATUS_END_PERIOD" and status.get("period") == 2):
         return Phase.HALFTIME
-    return Phase.IN_PROGRESS if kind["state"] == "in" else Phase.SCHEDULED
+    late_start = "DELAY" in kind["name"] and not status.get("period")
+    return Phase.IN_PROGRESS if kind["state"] == "in" and not late_start else Phase.SCHEDULED
 
 
 def read_injuries(payload: Any) -> dict[int, Entry]:
