@@ -17,10 +17,10 @@ from engine.domain.game_state import OVERTIME_SECONDS, REGULATION_SECONDS, perio
 # Seconds left at which the weights are set. They are interpolated between these.
 KNOTS = np.array([0, 8, 30, 120, 480, 1440, REGULATION_SECONDS])
 TERMS = ("lead", "edge to come", "possession", "ahead")
-# Stern's weights, for final margins with a standard deviation of 13, and a ball worth most of a point. They hold where
-# there is no play-by-play to learn from.
-_PRIOR = np.tile([7.0, 7.0, 5.0, 0.0], (len(KNOTS), 1))
-PENALTY = 0.3
+# Round figures from the 2023 season. They hold where there is no play-by-play to learn from. A point of lead counts for
+# less than a point to come, because leads tend to shrink.
+_PRIOR = np.tile([4.8, 7.0, 3.0, 0.0], (len(KNOTS), 1))
+PENALTY = 30
 # Even the last instant may hold a shot.
 LAST_SHOT_SECONDS = 4
 MOST_GAMES = 5000
@@ -33,7 +33,7 @@ class WinModel:
 
     @classmethod
     def fit(cls, states: pd.DataFrame, games: pd.DataFrame) -> Self:
-        """Logistic regression, shrunk towards Stern's weights. None may be negative, so a point never hurts.
+        """Logistic regression, shrunk towards fixed weights. None may be negative, so a point never hurts.
 
         `states` is SCORE_STATES. `games` is in order of play, with `game_id`, the final `margin` and the `pregame` one.
         """

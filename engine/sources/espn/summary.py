@@ -1,4 +1,4 @@
-"""ESPN's summary of one game: its box score, its plays and its own win probability."""
+"""ESPN's summary of one game: its box score and its plays."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -41,8 +41,6 @@ class Summary:
     halves: pd.DataFrame
     # Home and away points at halftime; None until the first half is over.
     half_score: tuple[int, int] | None
-    # ESPN's chance that the home team wins, as it stood at halftime.
-    home_win_at_half: float | None
 
 
 def read_summary(payload: Any) -> Summary:
@@ -50,8 +48,6 @@ def read_summary(payload: Any) -> Summary:
     rows = pd.DataFrame(player_rows(game.game_id, payload), columns=list(BOX.columns | PLAYERS.columns))
     plays = read_plays(game, payload)
     half_over = game.phase in (Phase.HALFTIME, Phase.FINAL) or game.period > 2
-    first_half = set(plays.play_id[plays.period_number <= 2])
-    chances = [row["homeWinPercentage"] for row in payload.get("winprobability", ()) if row["playId"] in first_half]
     return Summary(
         game,
         BOX.conform(rows),
@@ -59,7 +55,6 @@ def read_summary(payload: Any) -> Summary:
         plays,
         HALVES.conform(first_halves(plays)) if half_over else HALVES.empty(),
         half_score(payload["header"]) if half_over else None,
-        float(chances[-1]) if half_over and chances else None,
     )
 
 
@@ -103,9 +98,9 @@ def _number(text: str) -> float | None:
 
 
 def read_plays(game: LiveGame, payload: Any) -> pd.DataFrame:
-    """In the columns of the releases' play-by-play, with `play_id`."""
+    """In the columns of the releases' play-by-play."""
     rows = [_play(game, play) for play in payload.get("plays", ())]
-    return pd.DataFrame(rows, columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, *STATE_COLUMNS, "play_id"])
+    return pd.DataFrame(rows, columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, *STATE_COLUMNS])
 
 
 def _play(game: LiveGame, play: Any) -> dict[str, Any]:
@@ -116,7 +111,6 @@ def _play(game: LiveGame, play: Any) -> dict[str, Any]:
     ]
     return {
         "game_id": game.game_id,
-        "play_id": play["id"],
         "period_number": play["period"]["number"],
         "type_text": play.get("type", {}).get("text"),
         "text": play.get("text"),

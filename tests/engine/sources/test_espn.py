@@ -34,7 +34,6 @@ def test_stats_counted_from_plays_equal_the_box_score(name):
     assert tuple(summary.halves.set_index("team_id").pts[[summary.game.home_id, summary.game.away_id]]) == (
         summary.half_score
     )
-    assert 0 < summary.home_win_at_half < 1
 
 
 @needs_shared

@@ -51,4 +51,5 @@ def test_a_summarys_plays_give_its_box_score():
         assert (row.pts, row.reb, row.ast, row.stl, row.blk) == player.line[1:6]
         assert row.minutes == pytest.approx(player.line[0], abs=1) and row.on_floor == player.on_floor
         assert player.on_floor or row.left_at == player.left_at
+    assert 0 <= state.espn_home_win <= 1 and state.half_blocks == (2, 1)
     assert state.history[-1] == (2880, state.margin, 0)
