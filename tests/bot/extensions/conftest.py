@@ -18,4 +18,4 @@ def less_repeated_work(monkeypatch):
         return PROJECTED[key].copy()
 
     monkeypatch.setattr(current, "project_games", project_once)
-    monkeypatch.setattr(ForecastCache, "warm_up", lambda cache: None)
+    monkeypatch.setattr(ForecastCache, "warm_up", lambda cache, leagues=False: None)
