@@ -71,7 +71,8 @@ class ForecastCache:
 
     def poll(self) -> None:
         """Reads the games that are needed and due, and forecasts their final lines so that no answer waits for it."""
-        if self.current and self._poller.poll(self.current.news.games):
+        if self.current:
+            self._poller.poll(self.current.news.games)
             prepare_win_chances(self.forecast())
             prepare_final_lines(self.forecast())
 

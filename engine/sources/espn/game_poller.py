@@ -116,8 +116,8 @@ class GamePoller:
             _wait_for(awaited)
         return self.states()
 
-    def poll(self, scoreboard: Iterable[LiveGame]) -> bool:
-        """Makes the calls that are due, and returns whether there were any once they are done or time is up."""
+    def poll(self, scoreboard: Iterable[LiveGame]) -> None:
+        """Makes the calls that are due, and returns once they are done or time is up."""
         now = self._clock()
         self._tonight()
         with self._lock:
@@ -126,7 +126,6 @@ class GamePoller:
                     self._games[game.game_id] = replace(self._games[game.game_id], game=game)
             calls = [self._call_if_due(one, now) for one in self._games.values()]
         _wait_for(filter(None, calls))
-        return any(calls)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
