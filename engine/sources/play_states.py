@@ -4,13 +4,14 @@ Moments are seconds played, and each sees only the plays up to it.
 """
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
 from engine.domain.game_state import OVERTIME_SECONDS, QUARTER_SECONDS, REGULATION_SECONDS, period_at, period_end
 from engine.domain.scoring import STATS
-from engine.sources.plays import SECOND_PLAYERS_STATS, kind_matches, play_stats
+from engine.sources.plays import SECOND_PLAYERS_STATS, kind_matches, kinds_match, play_stats
 
 # What these need of a play, beyond PLAY_COLUMNS.
 STATE_COLUMNS = ("clock_display_value", "athlete_id_2", "home_team_id", "home_score", "away_score")
@@ -132,11 +133,15 @@ def _in_order(plays: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray, np.ndarray
 def _seconds_played(plays: pd.DataFrame) -> np.ndarray:
     """[play]: missing where the clock cannot be read."""
     codes, clocks = plays.clock_display_value.array.factorize()
-    left = np.array(
-        [*(clock_seconds(clock) if _CLOCK.fullmatch(clock) else np.nan for clock in clocks.tolist()), np.nan]
-    )
+    left = np.array([*map(_seconds_left, clocks.to_numpy()), np.nan])
     period = plays.period_number.to_numpy(int)
     return np.maximum(period_end(period) - left[codes], period_end(period - 1))
+
+
+# Room for every reading of a game clock.
+@lru_cache(2048)
+def _seconds_left(clock: str) -> float:
+    return clock_seconds(clock) if _CLOCK.fullmatch(clock) else np.nan
 
 
 def clock_seconds(clock: str) -> float:
@@ -155,16 +160,14 @@ def _possession(plays: pd.DataFrame) -> np.ndarray:
     team = plays.team_id.to_numpy(float, na_value=np.nan)
     side = np.where(np.isnan(team), 0, np.where(team == plays.home_team_id.to_numpy(), 1, -1))
     made, shot = (plays[column].to_numpy(bool, na_value=False) for column in ("scoring_play", "shooting_play"))
-    after = np.select(
-        [
-            kind_matches(plays, "technical|^no "),
-            kind_matches(plays, "rebound|jump ?ball$|1 of [23]|2 of 3|free throw.*(?:flagrant|clear path)"),
-            shot | kind_matches(plays, "free throw"),
-            kind_matches(plays, "turnover|traveling|foul|charge"),
-        ],
-        [np.nan, side, -side * made, -side],
-        np.nan,
+    unchanged, kept, free_throw, lost = kinds_match(
+        plays,
+        "technical|^no ",
+        "rebound|jump ?ball$|1 of [23]|2 of 3|free throw.*(?:flagrant|clear path)",
+        "free throw",
+        "turnover|traveling|foul|charge",
     )
+    after = np.select([unchanged, kept, shot | free_throw, lost], [np.nan, side, -side * made, -side], np.nan)
     new_period = _differs(plays.game_id.to_numpy(), plays.period_number.to_numpy())
     return np.nan_to_num(after[_latest(new_period | ~np.isnan(after))]).astype(np.int8)
 

@@ -1,6 +1,7 @@
 """Box-score stats counted from ESPN's plays, whether they came in a release file or a live summary."""
 
 import re
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -74,9 +75,20 @@ def blocked_shots(plays: pd.DataFrame) -> np.ndarray:
 
 def kind_matches(plays: pd.DataFrame, pattern: str) -> np.ndarray:
     """[play]: whether `pattern` is in the name of its type, in any case."""
+    return kinds_match(plays, pattern)[0]
+
+
+def kinds_match(plays: pd.DataFrame, *patterns: str) -> list[np.ndarray]:
+    """`kind_matches` for each of `patterns`, in one pass over the plays."""
     codes, kinds = plays.type_text.array.factorize()
-    search = re.compile(pattern, re.IGNORECASE | re.DOTALL).search
-    return np.array([*(bool(search(kind)) for kind in kinds.tolist()), False])[codes]
+    names = kinds.to_numpy()
+    return [np.array([*(_matches(pattern, name) for name in names), False])[codes] for pattern in patterns]
+
+
+# There are a few hundred types of play, and each poll asks about the same ones.
+@lru_cache(8192)
+def _matches(pattern: str, kind: str) -> bool:
+    return bool(re.search(pattern, kind, re.IGNORECASE | re.DOTALL))
 
 
 def _worth_three(plays: pd.DataFrame, text: pd.Series, points: np.ndarray, shot: np.ndarray) -> np.ndarray:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from engine.domain.news import LiveGame, Phase
 from engine.domain.scoring import STATS
 from engine.sources.espn.feeds import read_game
-from engine.sources.play_states import STATE_COLUMNS
-from engine.sources.plays import PLAY_COLUMNS, SHOT_COLUMNS, first_halves
+from engine.sources.plays import first_halves
 from engine.store.tables import BOX, COACHS_DECISION, HALVES, PLAYERS
 
 _STAT_NAMES = {
@@ -98,36 +98,38 @@ def _number(text: str) -> float | None:
 
 
 def read_plays(game: LiveGame, payload: Any) -> pd.DataFrame:
-    """In the columns of the releases' play-by-play."""
-    rows = [_play(game, play) for play in payload.get("plays", ())]
-    return pd.DataFrame(rows, columns=[*PLAY_COLUMNS, *SHOT_COLUMNS, *STATE_COLUMNS])
+    """In the columns of the releases' play-by-play. They come typed, because pandas is slow to infer types."""
+    plays = payload.get("plays", ())
+    players = [play.get("participants") or () for play in plays]
+    places = [play.get("coordinate", {}) for play in plays]
 
+    def column(key: str, kind: type, rows: Any = plays, missing: int | None = None) -> np.ndarray:
+        return np.array([row.get(key, missing) for row in rows], kind)
 
-def _play(game: LiveGame, play: Any) -> dict[str, Any]:
-    one, two, *_ = [
-        *(int(id_) if (id_ := each.get("athlete", {}).get("id")) else None for each in play.get("participants") or ()),
-        None,
-        None,
-    ]
-    return {
-        "game_id": game.game_id,
-        "period_number": play["period"]["number"],
-        "type_text": play.get("type", {}).get("text"),
-        "text": play.get("text"),
-        "team_id": int(play["team"]["id"]) if "team" in play else None,
-        "athlete_id_1": one,
-        "athlete_id_2": two,
-        "clock_display_value": play.get("clock", {}).get("displayValue"),
-        "home_team_id": game.home_id,
-        "home_score": play.get("homeScore"),
-        "away_score": play.get("awayScore"),
-        "shooting_play": play.get("shootingPlay"),
-        "scoring_play": play.get("scoringPlay"),
-        "score_value": play.get("scoreValue", 0),
-        "points_attempted": play.get("pointsAttempted"),
-        "coordinate_x_raw": play.get("coordinate", {}).get("x"),
-        "coordinate_y_raw": play.get("coordinate", {}).get("y"),
+    def athlete(place: int) -> np.ndarray:
+        ids = (named[place].get("athlete", {}).get("id") if len(named) > place else None for named in players)
+        return np.array([int(id_) if id_ else None for id_ in ids], float)
+
+    columns = {
+        "game_id": np.full(len(plays), game.game_id),
+        "period_number": np.array([play["period"]["number"] for play in plays], int),
+        "type_text": column("text", object, (play.get("type", {}) for play in plays)),
+        "text": column("text", object),
+        "team_id": np.array([int(play["team"]["id"]) if "team" in play else None for play in plays], float),
+        "athlete_id_1": athlete(0),
+        "athlete_id_2": athlete(1),
+        "clock_display_value": column("displayValue", object, (play.get("clock", {}) for play in plays)),
+        "home_team_id": np.full(len(plays), game.home_id),
+        "home_score": column("homeScore", float),
+        "away_score": column("awayScore", float),
+        "shooting_play": column("shootingPlay", bool),
+        "scoring_play": column("scoringPlay", bool),
+        "score_value": column("scoreValue", float, missing=0),
+        "points_attempted": column("pointsAttempted", float),
+        "coordinate_x_raw": column("x", float, places),
+        "coordinate_y_raw": column("y", float, places),
     }
+    return pd.DataFrame(columns, copy=False)
 
 
 def half_score(header: Any) -> tuple[int, int] | None:
