@@ -47,7 +47,9 @@ def _side(side: SideForecast, *, by_category: bool) -> list[str]:
     if not side.playing:
         return [*lines, f"About {counted(side.games_left, 'game')} left"]
     lines.append(f"{len(side.playing)} still playing, then about {counted(side.games_left, 'game')}")
-    return lines + [_playing(one, by_category=by_category) for one in side.playing[:MOST_PLAYING]]
+    lines += [_playing(one, by_category=by_category) for one in side.playing[:MOST_PLAYING]]
+    more = len(side.playing) - MOST_PLAYING
+    return [*lines, f"and {more} more"] if more > 0 else lines
 
 
 def _playing(one: StillPlaying, *, by_category: bool) -> str:

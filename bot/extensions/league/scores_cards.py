@@ -50,13 +50,13 @@ def scores_card(scores: Scores, notes: Sequence[str] = ()) -> Card:
 
 def box_card(box: BoxScore, notes: Sequence[str] = ()) -> Card:
     game, now = box.game, box.freshness.now
-    status = [f"**{game_status(game)}**", *_favourite(game)]
+    status = [f"**{game_status(game)}**", *(f"{chance} to win" for chance in _favourite(game))]
     if night_of(game.tip) != night_of(now):
         status.append(day_name(night_of(game.tip), now.date()))
     lines = [" · ".join(status), *notes, *_updated([game.fetched_at])]
     projecting = any(player.projected is not None for player in box.players)
     if box.players:
-        lines.append(unit(box.scoring, box.baseline) + (" → projected final" if projecting else ""))
+        lines.append(_heading(box.scoring, box.baseline) + (" → projected final" if projecting else ""))
     else:
         lines.append("I have no box score for it yet.")
     sections = {
@@ -80,7 +80,7 @@ def best_lines_card(best: BestLines, span: Span, notes: Sequence[str] = ()) -> C
     for one in best.lines:
         when = " · live" if one.playing else f" · {day_name(one.day, best.last_day)}" if span == Span.WEEK else ""
         rows.append(_player_lines(one.player, best.baseline, f" {one.player.team}{when}", floor=False))
-    sections = {unit(best.scoring, best.baseline): rows}
+    sections = {_heading(best.scoring, best.baseline): rows}
     tone = Tone.PLAIN if rows else Tone.WARNING
     return Card(f"Best lines {_TITLES[span]}", lines, sections, _footer(best.freshness, best.baseline), tone)
 
@@ -113,6 +113,11 @@ def _game_line(game: GameScore) -> str:
     sides = ((game.away, game.away_score, game.home_score), (game.home, game.home_score, game.away_score))
     score = ", ".join(f"**{team} {own}**" if own > other else f"{team} {own}" for team, own, other in sides)
     return " · ".join([score, _joined(game_status(game)), *_favourite(game)])
+
+
+def _heading(scoring: str, baseline: float | None) -> str:
+    text = unit(scoring, baseline)
+    return text[0].upper() + text[1:]
 
 
 def _favourite(game: GameScore) -> list[str]:

@@ -1,6 +1,6 @@
 """The card for /halftime."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 from bot.cards.card import Card, Tone
 from bot.cards.words import age, counted, day_name, freshness_note, percent, signed
@@ -37,7 +37,7 @@ def halftime_card(answer: Halftime) -> Card:
     ]
     wins = sum(half.won for half in answer.neighbours)
     heading = f"Their {len(answer.neighbours)} nearest halftimes: won {wins}"
-    sections = {heading: [_neighbour(half) for half in answer.neighbours]}
+    sections = {heading: [_neighbour(half, answer.freshness.now.date()) for half in answer.neighbours]}
     if not live:
         return Card(title, lines, sections, freshness_note(answer.freshness), tone)
     if live.delayed:
@@ -62,7 +62,8 @@ def _lead_text(lead: int) -> str:
     return f"{'up' if lead > 0 else 'down'} {abs(lead)}" if lead else "tied"
 
 
-def _neighbour(half: PastHalf) -> str:
+def _neighbour(half: PastHalf, today: date) -> str:
     blocks = "" if half.blocks is None else f", {half.blocks} blk"
-    game = f"{'vs' if half.home else 'at'} {half.opponent}, {day_name(half.day)}"
-    return f"**{'W' if half.won else 'L'} by {abs(half.margin)}** {game} · {_lead_text(half.lead)}{blocks}"
+    game = f"{'vs' if half.home else 'at'} {half.opponent}, {day_name(half.day, today)}"
+    at_half = (_lead_text(half.lead) + blocks).replace(" ", "\N{NO-BREAK SPACE}")
+    return f"**{'W' if half.won else 'L'} by {abs(half.margin)}** {game} · {at_half}"

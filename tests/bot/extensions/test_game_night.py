@@ -6,7 +6,6 @@ from datetime import timedelta
 import pytest
 
 from bot.app.context import Context
-from bot.app.forecast_cache import ForecastCache
 from engine.domain.news import Phase
 from engine.domain.scoring import DRAFTKINGS, STATS
 from engine.domain.teams import team_code
@@ -19,12 +18,6 @@ from tests.replayed_night import HALF, night_of_games, serve
 from tests.shared import SHARED
 
 MINUTE = timedelta(minutes=1)
-
-
-@pytest.fixture(autouse=True)
-def no_warm_up(monkeypatch):
-    """It would project the whole season again each time that a game ends."""
-    monkeypatch.setattr(ForecastCache, "warm_up", lambda *args, **options: None)
 
 
 @pytest.fixture(scope="module")
