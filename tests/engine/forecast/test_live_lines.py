@@ -26,7 +26,8 @@ def test_teams_share_the_minutes_left_and_draws_agree_with_the_means(forecast, s
     final = final_lines(during(forecast, state), state)
     rest = final.expected - state.lines
     assert (rest >= 0).all() and (final.draws >= state.lines[:, None]).all()
-    assert rest[:, MINUTES].sum() == pytest.approx(240, abs=8)
+    # Half a game for ten players, and a three-point game's chance of their 50 minutes of overtime.
+    assert 240 <= rest[:, MINUTES].sum() <= 240 + 0.2 * 50
     np.testing.assert_allclose(final.draws.mean(axis=1).sum(axis=0), final.expected.sum(axis=0), rtol=0.05)
 
 
