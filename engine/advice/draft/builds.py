@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.advice.draft.answers import Outlook
 from engine.advice.draft.board import Board
+from engine.advice.draft.market import ranks
 from engine.advice.valuation.league_forecast import GAMES_PER_ADD, USUAL_ADDS
 from engine.advice.valuation.player_table import NOBODY
 from engine.advice.valuation.slot_shares import best_lineups
@@ -31,6 +32,9 @@ ROSTER_CHANGE = 1.2
 ROTO_VARIANCE = 0.3
 # The adds a week that a member who follows our advice makes, where the league allows them.
 OUR_ADDS = 4
+# In a category league this share of a player's value is the market's. It knows which categories waivers can supply
+# and which must be drafted, and one replacement line for all of them does not.
+MARKET_SHARE = 0.5
 # A category is given up when our chance in it is under this.
 PUNT_CHANCE = 0.25
 
@@ -122,11 +126,21 @@ class RosterBuilder:
 
     def _builds(self, weights: np.ndarray, complete: Completion) -> Builds:
         hold, surplus = self._holding(self.pool, self._pool_over, weights)
-        values = surplus + self._later_seasons()
+        values = self._with_market(surplus) + self._later_seasons()
         lines = hold[..., None] * self._pool_over
         own = self._holding(self._held, self._over[self._held], weights)[0] @ self._over[self._held]
         extra = values - np.matvec(lines, weights)
         return Builds(weights, values, extra, lines, own + self._free_agents(OUR_ADDS), complete(values))
+
+    def _with_market(self, values: np.ndarray) -> np.ndarray:
+        """[build, player]: averaged with ADP's, by which the nth to go is worth as much as our nth best."""
+        board, rules = self.board, self.board.rules
+        if rules.scoring or board.punted.any() or rules.keeping == Keeping.DYNASTY or np.isnan(board.adp).all():
+            return values
+        market = -np.sort(-values, axis=-1)[:, ranks(-board.places[self.pool]) - 1]
+        # ADP is slow to hear of an injury.
+        healthy = 1 - board.league.missing[self.pool].mean(axis=1)
+        return values + MARKET_SHARE * (np.minimum(market, np.maximum(values, market * healthy**2)) - values)
 
     def _holding(self, rows: np.ndarray, over: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """[build, player]: the share of the season that he is held, and his worth given that he can be dropped.
