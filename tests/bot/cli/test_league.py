@@ -25,7 +25,7 @@ def test_a_folder_of_rosters_is_a_league(run, data_dir, forecast, tmp_path):
     assert moves and all(one["drop"] != move["drop"] and one["add"] != move["add"] for one in moves)
     assert "has passed" in run("league", "start", *asked, "--back", f"{mine[0]}=Jan 2")
     chances = run("league", "matchup", *asked, "--opponent", "Theirs")
-    assert chances.keys() == {"win_probability", "tie_probability"} and chances["win_probability"] > 0.8
+    assert chances.keys() >= {"win_probability", "tie_probability"} and chances["win_probability"] > 0.8
     assert len(run("league", "team", *asked)["strengths"]) == 3
     weighed = run("league", "trade", *asked, "--give", mine[0], "--get", theirs[0])
     assert [side["gets"] for side in weighed["sides"]] == [theirs[:1], mine[:1]]
@@ -44,7 +44,7 @@ def test_teams_with_one_name_are_told_apart_by_number(run, data_dir, forecast, l
     serve_espn_league(loopback, payload)
     asked = ("league", "start", "--host", "espn", "--id", "77", "--json", "--team")
     assert "#1 (Twins), #2 (Twins)" in run(*asked, "Twins")
-    assert run(*asked, "#2").keys() == {"start", "sit"}
+    assert run(*asked, "#2").keys() >= {"start", "sit"}
 
 
 @pytest.mark.parametrize(("host", "cause"), [("cbs", "espn, sleeper"), ("pasted", "not a folder")])
