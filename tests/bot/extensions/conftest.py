@@ -4,6 +4,7 @@ from bot.app.forecast_cache import ForecastCache
 from engine.forecast import current
 
 PROJECTED = {}
+WARM_UP = ForecastCache.warm_up
 
 
 @pytest.fixture(autouse=True)
@@ -19,3 +20,8 @@ def less_repeated_work(monkeypatch):
 
     monkeypatch.setattr(current, "project_games", project_once)
     monkeypatch.setattr(ForecastCache, "warm_up", lambda cache, leagues=False: None)
+
+
+@pytest.fixture
+def warming_up(less_repeated_work, monkeypatch):
+    monkeypatch.setattr(ForecastCache, "warm_up", WARM_UP)

@@ -45,7 +45,7 @@ async def test_the_channel_never_learns_a_members_punts_from_the_rankings(linked
     assert own.ephemeral and "Punting PTS, REB" in text_of(own)
 
 
-async def test_with_a_league_the_first_matchup_draws_no_games(world, linked, monkeypatch):
+async def test_with_a_league_the_first_matchup_draws_no_games(warming_up, world, linked, monkeypatch):
     await world.tick()
     monkeypatch.delattr("engine.simulation.season.draw_scores")
     assert "to win" in text_of(await linked.ask("matchup"))
