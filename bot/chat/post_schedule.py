@@ -37,6 +37,8 @@ class PostSchedule:
         self.types: list[PostType] = []
         self.sender = PostSender(get_guild, transactions, clock, self._on_sent)
         self._refreshing: asyncio.Task[None] | None = None
+        # As of the last round of posts, since the news must not wait for the database.
+        self._has_leagues = False
 
     def register(self, post: PostType) -> None:
         self.types.append(post)
@@ -75,15 +77,14 @@ class PostSchedule:
     def _round(self) -> PostRound:
         with self._database.session() as session:
             servers = [server for server in posting_servers(session) if self._get_guild(server.guild_id)]
+            self._has_leagues = any_league(session)
         return PostRound(
             self._forecasts.forecast(), servers, self._database, serves=lambda guild_id: bool(self._get_guild(guild_id))
         )
 
     def _refresh(self) -> str | None:
         forecast = self._forecasts.refresh()
-        with self._database.session() as session:
-            leagues = any_league(session)
-        self._forecasts.warm_up(leagues=leagues)
+        self._forecasts.warm_up(leagues=self._has_leagues)
         return forecast.news.trouble if forecast else None
 
     def _plan(self, job: Job, due: list[DuePost | SlowPosts]) -> str | None:

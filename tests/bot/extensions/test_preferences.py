@@ -47,5 +47,6 @@ async def test_the_channel_never_learns_a_members_punts_from_the_rankings(linked
 
 async def test_with_a_league_the_first_matchup_draws_no_games(warming_up, world, linked, monkeypatch):
     await world.tick()
+    await world.bot.posts.refresh_news()
     monkeypatch.delattr("engine.simulation.season.draw_scores")
     assert "to win" in text_of(await linked.ask("matchup"))
