@@ -25,7 +25,7 @@ from engine.forecast.next_game import project_games
 from engine.forecast.projection_table import ProjectionTable
 from engine.forecast.schedule import coming_games, next_games
 from engine.models.snapshot import Snapshot
-from engine.store.files import replacing
+from engine.store.files import keep_newest, replacing
 from engine.store.history import GAME_LENGTH
 from engine.store.tables import POSTPONED
 
@@ -137,8 +137,7 @@ def _fingerprint(snapshot: Snapshot, news: News, games: pd.DataFrame) -> str:
 def _save_projections(rows: pd.DataFrame, path: Path, kept: int) -> None:
     with replacing(path) as draft:
         rows.to_parquet(draft)
-    for old in sorted(path.parent.iterdir(), key=lambda file: file.stat().st_mtime)[:-kept]:
-        old.unlink()
+    keep_newest(path.parent, kept)
 
 
 def _players(snapshot: Snapshot, news: News) -> PlayerIndex:

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 from engine.forecast.current import Forecast
-from engine.store.files import replacing
+from engine.store.files import keep_newest, replacing
 
 Arrays = dict[str, np.ndarray]
 
@@ -26,6 +26,5 @@ def saved_arrays(forecast: Forecast, name: str, make: Callable[[], Arrays]) -> A
     with suppress(OSError):
         with replacing(path) as draft:
             np.savez_compressed(draft, allow_pickle=False, **arrays)
-        for old in sorted(folder.iterdir(), key=lambda file: file.stat().st_mtime)[: -forecast.snapshot.forecasts_kept]:
-            old.unlink()
+        keep_newest(folder, forecast.snapshot.forecasts_kept)
     return arrays

@@ -45,3 +45,8 @@ def sole_writer(data_dir: Path) -> Iterator[None]:
         yield
     finally:
         lock.release()
+
+
+def keep_newest(folder: Path, count: int) -> None:
+    for old in sorted(folder.iterdir(), key=lambda file: file.stat().st_mtime)[:-count]:
+        old.unlink()

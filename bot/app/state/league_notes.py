@@ -23,10 +23,6 @@ def write_note(session: Session, link: LeagueLink, key: str, value: Any, now: da
         session.merge(LeagueNote(**row))
 
 
-def delete_note(session: Session, link: LeagueLink, key: str) -> None:
-    session.execute(delete(LeagueNote).filter_by(guild_id=link.guild_id, number=link.number, key=key))
-
-
 def delete_notes(session: Session, link: LeagueLink) -> None:
     """For when another league takes the row."""
     session.execute(delete(LeagueNote).filter_by(guild_id=link.guild_id, number=link.number))
